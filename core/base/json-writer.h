@@ -1,0 +1,39 @@
+/* Appends JSON to a string, whatever the locale. Events and model files both use it.
+ *
+ * Every call takes the member's @key, which is %NULL inside an array and at the top. Keys are ours
+ * and are not escaped; values are. A number that is not finite is written as null. */
+#pragma once
+#include <glib.h>
+G_BEGIN_DECLS
+
+/* Set `text` and zero the rest. */
+typedef struct {
+  GString *text;
+  guint depth;
+  guint64 spread; /* bit d: the container at depth d has a line for each member */
+  gboolean needs_comma;
+} ActJsonWriter;
+
+typedef enum {
+  ACT_JSON_INLINE, /* on one line, without spaces */
+  ACT_JSON_SPREAD, /* an indented line for each member */
+} ActJsonLayout;
+
+void act_json_begin_object (ActJsonWriter *self, const char *key, ActJsonLayout layout);
+void act_json_end_object (ActJsonWriter *self);
+void act_json_begin_array (ActJsonWriter *self, const char *key, ActJsonLayout layout);
+void act_json_end_array (ActJsonWriter *self);
+
+/* A %NULL @value is written as null. */
+void act_json_put_string (ActJsonWriter *self, const char *key, const char *value);
+void act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value);
+void act_json_put_integer (ActJsonWriter *self, const char *key, gint64 value);
+
+/* Rounded to @digits significant digits. */
+void act_json_put_rounded (ActJsonWriter *self, const char *key, double value, guint digits);
+
+/* With enough digits to be read back bit for bit. */
+void act_json_put_number (ActJsonWriter *self, const char *key, double value);
+void act_json_put_numbers (ActJsonWriter *self, const char *key, const double *values, guint n);
+
+G_END_DECLS

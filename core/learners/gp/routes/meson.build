@@ -1,0 +1,1 @@
+routes_sources = files()

@@ -1,0 +1,18 @@
+core_sources = []
+foreach subject : ['base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw']
+  subdir(subject)
+endforeach
+
+core_library = shared_library('activity', core_sources,
+  include_directories: root_include,
+  dependencies: [glib_deps, json_dep, maths_dep, blas_deps, csv_dep, cairo_dep],
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  soversion: 0,
+  install: true)
+
+core_dep = declare_dependency(
+  link_with: core_library,
+  include_directories: root_include,
+  dependencies: [glib_deps, json_dep, maths_dep])
+
+subdir('learners/gp')

@@ -1,0 +1,73 @@
+/* The object that owns a model and its file. Each method of learning is a subclass in a module,
+ * and its settings are its properties. All functions may be called from any thread. */
+#pragma once
+#include "core/model/model.h"
+#include "core/track/frame.h"
+G_BEGIN_DECLS
+
+#define ACT_TYPE_LEARNER (act_learner_get_type ())
+G_DECLARE_DERIVABLE_TYPE (ActLearner, act_learner, ACT, LEARNER, GObject)
+
+/* The methods are called one at a time. */
+struct _ActLearnerClass {
+  GObjectClass parent_class;
+
+  /* Called once, before the first path is learned or read. Fails if the settings do not suit
+   * @space. */
+  gboolean (*begin) (ActLearner *self, ActSpace *space, GError **error);
+
+  /* Learns @path and appends what changed to @events. Returns whether a new snapshot is due. */
+  gboolean (*learn) (ActLearner *self, const ActPath *path, GArray *events);
+
+  /* Returns: (transfer full): what is known now. It must not alter what is learned later. */
+  ActModel *(*snapshot) (ActLearner *self);
+
+  /* The members of the file that hold everything needed to go on learning. */
+  void (*write) (ActLearner *self, ActJsonWriter *json);
+  void (*read) (ActLearner *self, ActJsonReader *json, JsonObject *object);
+};
+
+/**
+ * act_learner_open:
+ * @path: (type filename) (nullable): the model file, continued from if it exists
+ * @method: (nullable): the module; by default the file's, or "gp"
+ * @options: (nullable): properties of the learner, as "name=value,name=value"
+ *
+ * Fails if the file is damaged, newer or made by another method. Nothing is written.
+ *
+ * Returns: (transfer full) (nullable): the learner
+ */
+ActLearner *act_learner_open (const char *path, const char *method, const char *options,
+                              GError **error);
+
+/* Checks that the file can be written, and from now on saves it every @interval seconds of the
+ * clock if it has changed, on a thread of its own. An @interval of 0 leaves saving to the caller.
+ */
+gboolean act_learner_start_saving (ActLearner *self, double interval, GError **error);
+
+/* Replaces the file atomically, if there is one and it is out of date. */
+gboolean act_learner_save (ActLearner *self, GError **error);
+
+/* Converts the writable @frame to the model's space and attaches the model. Then, unless @frozen,
+ * learns the tracks and pieces that end in it and appends model events. Also fails if a periodic
+ * save has failed since the last call. */
+gboolean act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError **error);
+
+/* Returns: (transfer full): the current snapshot */
+ActModel *act_learner_get_model (ActLearner *self);
+
+const char *act_learner_get_method (ActLearner *self);
+
+typedef struct {
+  guint64 learned;   /* tracks and pieces, in this run */
+  guint64 too_short; /* those of a single observation */
+  guint activities, routes;
+  gboolean warming_up;
+} ActLearnerStats;
+
+ActLearnerStats act_learner_get_stats (ActLearner *self);
+
+/* Returns: (transfer full) (nullable): the model in the file @path, which must exist */
+ActModel *act_model_load (const char *path, GError **error);
+
+G_END_DECLS

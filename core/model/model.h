@@ -1,0 +1,90 @@
+/* An immutable snapshot of what a learner knows. Any thread may use one.
+ *
+ * Classifying, predicting and simulating go through this interface alone. All positions are in the
+ * model's space. */
+#pragma once
+#include "core/model/map.h"
+#include "core/track/event.h"
+#include <glib-object.h>
+G_BEGIN_DECLS
+
+#define ACT_TYPE_MODEL (act_model_get_type ())
+G_DECLARE_DERIVABLE_TYPE (ActModel, act_model, ACT, MODEL, GObject)
+
+/* One observation, as a model is shown it. */
+typedef struct {
+  const ActSample *sample;
+  const float *fields;
+  double noise;
+  const char *class_name;
+} ActSighting;
+
+/* How badly a track fits just now, for each reason. Zero is a perfect fit; the scale is the
+ * learner's own, and core/model/alarm.h makes probabilities of it. */
+typedef struct {
+  double of[ACT_N_REASONS];
+} ActSurprise;
+
+/* A model's running belief about one track. Release it with g_free(). */
+typedef struct _ActFollower ActFollower;
+
+/* Where one way through the model leads. */
+typedef struct {
+  double p;
+  double position[ACT_MAX_AXES];
+  double width; /* deviation of tracks across the path there */
+} ActGuess;
+
+/* Each method is described at the function that calls it. */
+struct _ActModelClass {
+  GObjectClass parent_class;
+
+  const ActMap *(*get_map) (ActModel *self);
+  GPtrArray *(*get_paths) (ActModel *self);
+  ActFollower *(*follow) (ActModel *self);
+  void (*observe) (ActModel *self, ActFollower *follower, const ActSighting *sighting,
+                   ActRecognition *recognition, ActSurprise *surprise);
+  ActJourney (*conclude) (ActModel *self, const ActPath *path);
+  guint (*foresee) (ActModel *self, const ActRecognition *recognition, const double *position,
+                    double horizon, ActGuess guesses[ACT_MAX_PLACES]);
+  void (*look_ahead) (ActModel *self, const ActRecognition *recognition, ActRanking *next,
+                      ActRanking *exits);
+  double (*similarity) (ActModel *self, guint a, guint b);
+};
+
+/* Returns: (transfer none) (nullable): the space, or %NULL if the model has seen nothing */
+ActSpace *act_model_get_space (ActModel *self);
+
+/* Returns: (transfer none): the activities, routes and zones */
+const ActMap *act_model_get_map (ActModel *self);
+
+/* Returns: (transfer none) (element-type ActPath): the bounded sample of tracks that the model
+ * remembers. Later snapshots share the paths that they still hold. */
+GPtrArray *act_model_get_paths (ActModel *self);
+
+/* Returns: (transfer full): a follower that has seen nothing, for use with this model only */
+ActFollower *act_model_follow (ActModel *self);
+
+/* Shows @follower its track's next observation. Fills all of @recognition but `abnormality` and
+ * `warming_up`. */
+void act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,
+                        ActRecognition *recognition, ActSurprise *surprise);
+
+/* The route of a finished track, which may have started late or ended early. */
+ActJourney act_model_conclude (ActModel *self, const ActPath *path);
+
+/* Where an object at @position will be in @horizon seconds on each way that it may be following,
+ * if it keeps its own offset and pace.
+ *
+ * Returns: the number of @guesses, most likely first; 0 where the model knows nothing */
+guint act_model_foresee (ActModel *self, const ActRecognition *recognition, const double *position,
+                         double horizon, ActGuess guesses[ACT_MAX_PLACES]);
+
+/* The activities that may come next, and the exits with the seconds to reach them. */
+void act_model_look_ahead (ActModel *self, const ActRecognition *recognition, ActRanking *next,
+                           ActRanking *exits);
+
+/* How alike the activities at indices @a and @b of the map are, from 0 to 1. */
+double act_model_similarity (ActModel *self, guint a, guint b);
+
+G_END_DECLS

@@ -1,0 +1,94 @@
+/* Things that happen once. docs/events.md describes them as users see them. */
+#pragma once
+#include "core/track/conclusions.h"
+#include "core/track/state.h"
+G_BEGIN_DECLS
+
+/* States, recognitions and predictions are read from a frame and never held in an #ActEvent. */
+typedef enum {
+  ACT_EVENT_STATE = 1 << 0,
+  ACT_EVENT_TRACK_START = 1 << 1,
+  ACT_EVENT_RECOGNITION = 1 << 2,
+  ACT_EVENT_ACTIVITY_START = 1 << 3,
+  ACT_EVENT_ACTIVITY_END = 1 << 4,
+  ACT_EVENT_ABNORMAL_START = 1 << 5,
+  ACT_EVENT_ABNORMAL_END = 1 << 6,
+  ACT_EVENT_PREDICTION = 1 << 7,
+  ACT_EVENT_TRACK_END = 1 << 8,
+  ACT_EVENT_MODEL = 1 << 9,
+  ACT_EVENT_PIECE = 1 << 30, /* a finished part of a track that goes on; for learners only */
+} ActEventType;
+
+typedef enum {
+  ACT_END_LOST,
+  ACT_END_JUMP,
+  ACT_END_INTERRUPTED,
+  ACT_END_OF_STREAM,
+} ActEndReason;
+
+typedef enum {
+  ACT_CHANGE_CREATED,
+  ACT_CHANGE_UPDATED,
+  ACT_CHANGE_SPLIT,
+  ACT_CHANGE_MERGED,
+  ACT_CHANGE_FORGOTTEN,
+  ACT_CHANGE_SWAPPED,
+} ActChange;
+
+typedef enum {
+  ACT_PART_ACTIVITY,
+  ACT_PART_ROUTE,
+  ACT_PART_ZONE,
+} ActPart;
+
+/* Which way a whole track went. Each id may be %ACT_NO_ID. */
+typedef struct {
+  guint route, entry, exit;
+  const char *name; /* the route's; interned, or %NULL */
+} ActJourney;
+
+/* It owns its track, history and arrays. Members that do not apply to its type are zero. */
+typedef struct {
+  ActEventType type;
+  gint64 time;     /* of the observation concerned; its frame's time is when it was decided */
+  ActTrack *track; /* %NULL for a model event */
+  const char *class_name; /* interned, or %NULL */
+  ActHistory history;     /* track-end and piece: what is there to learn */
+  GArray *chain;          /* activity events and a classified track-end: ids, as guint */
+  struct {
+    guint id;
+    const char *name; /* interned, or %NULL */
+    float p;
+    ActRanking previous;
+  } activity;
+  struct {
+    float abnormality;
+    ActReason reason;
+  } abnormal;
+  struct {
+    guint64 states;
+    ActEndReason reason;
+    gboolean classified; /* whether `chain` and the members below are set */
+    ActJourney journey;
+    float abnormality;
+    gboolean abnormal, warming_up;
+  } end;
+  struct {
+    ActChange change;
+    ActPart of;
+    GArray *old_ids, *new_ids; /* guint */
+  } model;
+} ActEvent;
+
+/* Returns: (transfer full) (element-type ActEvent): an array that clears its events */
+GArray *act_events_new (void);
+
+/* Appends a model event, whose time the learner fills in. */
+void act_events_add_change (GArray *events, ActChange change, ActPart of, const guint *old_ids,
+                            guint n_old, const guint *new_ids, guint n_new);
+
+/* Returns: (transfer full): what a track-end or piece has to teach, in @space, with its class,
+ * route and cuts */
+ActPath *act_event_to_path (const ActEvent *self, const ActSpace *space);
+
+G_END_DECLS

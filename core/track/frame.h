@@ -1,0 +1,48 @@
+/* One instant of a scene: what each stage reads, and adds its conclusions to. */
+#pragma once
+#include "core/track/event.h"
+#include <glib-object.h>
+G_BEGIN_DECLS
+
+/* Reference-counted and copied on write. It owns all its members. */
+typedef struct {
+  guint64 number; /* rises along a stream, so that a repeated frame can be ignored */
+  gint64 time;    /* data time in nanoseconds */
+  gboolean utc;   /* whether `time` counts from 1970 */
+  ActSpace *space;
+  GObject *model; /* the ActModel to judge it by, or %NULL */
+  GArray *events; /* ActEvent, or %NULL if there are none; they come before the states */
+  guint n_states; /* the objects observed at this instant */
+  ActState *states;
+  ActRecognition *recognitions; /* one for each state, or %NULL; g_free()d */
+  guint n_horizons;
+  ActPrediction *predictions; /* n_states x n_horizons by rows, or %NULL; g_free()d */
+} ActFrame;
+
+ActFrame *act_frame_new (ActSpace *space, guint64 number, gint64 time);
+ActFrame *act_frame_ref (ActFrame *self);
+void act_frame_unref (ActFrame *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActFrame, act_frame_unref)
+
+/* Takes @self. Returns: (transfer full): @self if nobody else holds it, or else a copy */
+ActFrame *act_frame_make_writable (ActFrame *self);
+
+/**
+ * act_frame_insert_event:
+ * @index: where among the events, or -1 for last
+ * @track: (nullable): who it is about
+ *
+ * Returns: (transfer none): an event to fill in, valid until the next one is inserted
+ */
+ActEvent *act_frame_insert_event (ActFrame *self, int index, ActEventType type, gint64 time,
+                                  ActTrack *track, const char *class_name);
+
+/* Moves the events to a frame of their own, which has the same time, space and model.
+ *
+ * Returns: (transfer full) (nullable): that frame, or %NULL if there are no events */
+ActFrame *act_frame_split_events (ActFrame *self);
+
+/* Converts the states to @space, dropping any conclusions drawn in a different one. */
+gboolean act_frame_convert (ActFrame *self, ActSpace *space, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,46 @@
+/* The coordinate space of states: what their axes mean, and which further fields they have. */
+#pragma once
+#include "core/base/json-reader.h"
+#include "core/base/json-writer.h"
+G_BEGIN_DECLS
+
+#define ACT_MAX_AXES 3
+#define ACT_MAX_FIELDS 16
+
+typedef enum {
+  ACT_SPACE_PLANE,      /* the input's own units */
+  ACT_SPACE_GEOGRAPHIC, /* metres east and north of an origin */
+} ActSpaceKind;
+
+/* Immutable and reference-counted. Vectors always have %ACT_MAX_AXES elements; those past `axes`
+ * are zero. */
+typedef struct {
+  ActSpaceKind kind;
+  guint axes;      /* 2 or 3 */
+  double lat, lon; /* the origin in degrees, if geographic */
+  guint n_fields;
+  const char *fields[ACT_MAX_FIELDS]; /* interned */
+} ActSpace;
+
+/* Returns: (transfer full): a counted copy of @description */
+ActSpace *act_space_new (const ActSpace *description);
+ActSpace *act_space_ref (ActSpace *self);
+void act_space_unref (ActSpace *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActSpace, act_space_unref)
+
+gboolean act_space_equal (const ActSpace *a, const ActSpace *b);
+
+/* Whether states in @from can be converted to @self. If not, @error says why. Fields are matched
+ * by name, and those that @from lacks become NaN. */
+gboolean act_space_accepts (const ActSpace *self, const ActSpace *from, GError **error);
+
+/* Between degrees and the first two axes of a geographic space. */
+void act_space_project (const ActSpace *self, double lat, double lon, double position[2]);
+void act_space_unproject (const ActSpace *self, const double position[2], double *lat, double *lon);
+
+void act_space_write (const ActSpace *self, ActJsonWriter *json, const char *key);
+
+/* Returns: (transfer full) (nullable): the space, or %NULL if @json failed */
+ActSpace *act_space_read (ActJsonReader *json, JsonObject *object);
+
+G_END_DECLS

@@ -1,0 +1,23 @@
+test_env = environment({
+  'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'G_TEST_SRCDIR': meson.project_source_root(),
+  'G_TEST_BUILDDIR': meson.project_build_root(),
+  'OPENBLAS_NUM_THREADS': '1',
+})
+
+subdir('support')
+
+# Each folder sets `programs`, its test programs, and `needs`, what they link with.
+foreach suite : [
+  'base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'routes', 'gp', 'elements',
+  'tools',
+]
+  subdir(suite)
+  foreach name : programs
+    program = executable(suite + '-' + name, suite / name + '.c', dependencies: needs)
+    test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 600)
+  endforeach
+endforeach
+
+subdir('bench')
