@@ -24,10 +24,19 @@ void act_json_end_object (ActJsonWriter *self);
 void act_json_begin_array (ActJsonWriter *self, const char *key, ActJsonLayout layout);
 void act_json_end_array (ActJsonWriter *self);
 
-/* A %NULL @value is written as null. */
+/* A %NULL @value is written as null, and bytes that are not UTF-8 as U+FFFD. */
 void act_json_put_string (ActJsonWriter *self, const char *key, const char *value);
 void act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value);
 void act_json_put_integer (ActJsonWriter *self, const char *key, gint64 value);
+
+/* Exactly @units / 10^@decimals. */
+void act_json_put_decimal (ActJsonWriter *self, const char *key, gint64 units, int decimals);
+
+/* Rounded to @decimals places, which may be negative. */
+void act_json_put_fixed (ActJsonWriter *self, const char *key, double value, int decimals);
+
+/* The decimal places that show @digits significant digits of @value. */
+int act_json_decimals_for (double value, guint digits);
 
 /* Rounded to @digits significant digits. */
 void act_json_put_rounded (ActJsonWriter *self, const char *key, double value, guint digits);

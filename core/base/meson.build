@@ -1,1 +1,1 @@
-core_sources += files('error.c')
+core_sources += files('error.c', 'json-reader.c', 'json-writer.c')

@@ -1,0 +1,270 @@
+#include "core/base/json-writer.h"
+#include <math.h>
+#include <string.h>
+
+#define INDENT 2
+#define MAX_SPREAD_DEPTH 63 /* the last bit of `spread` */
+#define MAX_NUMBER_LENGTH 48
+#define MAX_PLAIN_DECIMALS 18 /* past this, an exponent is briefer than the zeros */
+#define MAX_EXACT_INTEGER 0x1p53
+
+/* The powers of ten that a double holds exactly. */
+static const double POWERS[] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
+
+static inline double
+power_of_ten (int exponent)
+{
+  if (G_UNLIKELY (ABS (exponent) >= (int) G_N_ELEMENTS (POWERS)))
+    return pow (10, exponent);
+  return exponent >= 0 ? POWERS[exponent] : 1 / POWERS[-exponent];
+}
+
+/* Returns the end of @text, with room for @n more bytes. A value is written straight there and
+ * then committed, which costs a fraction of appending it piece by piece. */
+static inline char *
+reserve (GString *text, gsize n)
+{
+  gsize length = text->len;
+  if (G_UNLIKELY (length + n >= text->allocated_len))
+    g_string_truncate (g_string_set_size (text, length + n), length);
+  return text->str + length;
+}
+
+static inline void
+commit (GString *text, char *end)
+{
+  *end = '\0';
+  text->len = end - text->str;
+}
+
+static inline gboolean
+is_spread (const ActJsonWriter *self)
+{
+  return self->depth <= MAX_SPREAD_DEPTH && (self->spread >> self->depth & 1);
+}
+
+static void
+break_line (GString *text, guint depth)
+{
+  gsize width = (gsize) depth * INDENT;
+  char *out = reserve (text, 1 + width);
+  *out++ = '\n';
+  memset (out, ' ', width);
+  commit (text, out + width);
+}
+
+/* Writes what goes before a value. Returns where the value goes, with room for a number. */
+static inline char *
+begin_value (ActJsonWriter *self, const char *key)
+{
+  gboolean spread = is_spread (self), comma = self->needs_comma && self->depth > 0;
+  if (spread) {
+    g_string_append (self->text, comma ? "," : "");
+    break_line (self->text, self->depth);
+  }
+  self->needs_comma = TRUE;
+
+  gsize length = key ? strlen (key) : 0;
+  char *out = reserve (self->text, sizeof ",\"\": " + length + MAX_NUMBER_LENGTH);
+  *out = ',';
+  out += comma && !spread;
+  if (!key)
+    return out;
+  *out++ = '"';
+  memcpy (out, key, length);
+  out += length;
+  *out++ = '"';
+  *out++ = ':';
+  *out = ' ';
+  return out + spread;
+}
+
+static void
+put_literal (ActJsonWriter *self, const char *key, const char *literal)
+{
+  commit (self->text, g_stpcpy (begin_value (self, key), literal));
+}
+
+static inline void
+begin_container (ActJsonWriter *self, const char *key, char bracket, ActJsonLayout layout)
+{
+  char *out = begin_value (self, key);
+  *out++ = bracket;
+  commit (self->text, out);
+  self->needs_comma = FALSE;
+  self->depth++;
+  if (layout == ACT_JSON_SPREAD && self->depth <= MAX_SPREAD_DEPTH)
+    self->spread |= G_GUINT64_CONSTANT (1) << self->depth;
+}
+
+static inline void
+end_container (ActJsonWriter *self, char bracket)
+{
+  if (is_spread (self)) {
+    self->spread ^= G_GUINT64_CONSTANT (1) << self->depth;
+    if (self->needs_comma)
+      break_line (self->text, self->depth - 1);
+  }
+  g_string_append_c (self->text, bracket);
+  self->needs_comma = TRUE;
+  self->depth--;
+}
+
+void
+act_json_begin_object (ActJsonWriter *self, const char *key, ActJsonLayout layout)
+{
+  begin_container (self, key, '{', layout);
+}
+
+void
+act_json_end_object (ActJsonWriter *self)
+{
+  end_container (self, '}');
+}
+
+void
+act_json_begin_array (ActJsonWriter *self, const char *key, ActJsonLayout layout)
+{
+  begin_container (self, key, '[', layout);
+}
+
+void
+act_json_end_array (ActJsonWriter *self)
+{
+  end_container (self, ']');
+}
+
+static void
+append_escaped (GString *text, const char *value)
+{
+  g_autofree char *valid = g_utf8_make_valid (value, -1);
+  for (const char *c = valid; *c; c++) {
+    if (*c == '"' || *c == '\\')
+      g_string_append_c (text, '\\');
+    if ((guchar) *c < ' ')
+      g_string_append_printf (text, "\\u%04x", *c);
+    else
+      g_string_append_c (text, *c);
+  }
+}
+
+void
+act_json_put_string (ActJsonWriter *self, const char *key, const char *value)
+{
+  if (!value) {
+    put_literal (self, key, "null");
+    return;
+  }
+  commit (self->text, begin_value (self, key));
+  char *out = reserve (self->text, 1 + strlen (value));
+  *out++ = '"';
+  while (*value >= ' ' && *value <= '~' && *value != '"' && *value != '\\')
+    *out++ = *value++;
+  commit (self->text, out);
+  if (*value)
+    append_escaped (self->text, value);
+  g_string_append_c (self->text, '"');
+}
+
+void
+act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value)
+{
+  put_literal (self, key, value ? "true" : "false");
+}
+
+/* Writes @units / 10^@decimals without trailing zeros, and returns the end. */
+static inline char *
+format_decimal (char *out, gint64 units, guint decimals)
+{
+  guint64 rest = units < 0 ? -(guint64) units : (guint64) units;
+  for (; decimals > 0 && rest % 10 == 0; decimals--)
+    rest /= 10;
+
+  guint digits = decimals + 1;
+  for (guint64 high = rest / (guint64) POWERS[decimals]; high >= 10; high /= 10)
+    digits++;
+  *out = '-';
+  char *end = out + (units < 0) + digits + (decimals > 0), *at = end;
+  for (guint i = 1; i <= digits; i++, rest /= 10) {
+    *--at = (char) ('0' + rest % 10);
+    if (i == decimals)
+      *--at = '.';
+  }
+  return end;
+}
+
+void
+act_json_put_decimal (ActJsonWriter *self, const char *key, gint64 units, int decimals)
+{
+  gboolean plain = decimals >= 0 && decimals <= MAX_PLAIN_DECIMALS;
+  char *out = format_decimal (begin_value (self, key), units, plain ? decimals : 0);
+  if (!plain && units != 0) {
+    *out++ = 'e';
+    out = format_decimal (out, -(gint64) decimals, 0);
+  }
+  commit (self->text, out);
+}
+
+void
+act_json_put_integer (ActJsonWriter *self, const char *key, gint64 value)
+{
+  act_json_put_decimal (self, key, value, 0);
+}
+
+void
+act_json_put_fixed (ActJsonWriter *self, const char *key, double value, int decimals)
+{
+  double units = value * power_of_ten (decimals);
+  if (!(fabs (units) < MAX_EXACT_INTEGER))
+    act_json_put_number (self, key, value);
+  else if (decimals < 0 && fabs (value) < MAX_EXACT_INTEGER)
+    act_json_put_integer (self, key, llrint (rint (units) * power_of_ten (-decimals)));
+  else
+    act_json_put_decimal (self, key, llrint (units), decimals);
+}
+
+int
+act_json_decimals_for (double value, guint digits)
+{
+  if (!isnormal (value))
+    return 0;
+  /* The binary exponent gives the decimal one, or one less. */
+  GDoubleIEEE754 bits = { .v_double = value };
+  int binary = (int) bits.mpn.biased_exponent - G_IEEE754_DOUBLE_BIAS;
+  int exponent = (int) (binary * G_LOG_2_BASE_10 + G_IEEE754_DOUBLE_BIAS) - G_IEEE754_DOUBLE_BIAS;
+  exponent += fabs (value) >= power_of_ten (exponent + 1);
+  return (int) digits - 1 - exponent;
+}
+
+void
+act_json_put_rounded (ActJsonWriter *self, const char *key, double value, guint digits)
+{
+  act_json_put_fixed (self, key, value, act_json_decimals_for (value, digits));
+}
+
+void
+act_json_put_number (ActJsonWriter *self, const char *key, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  if (!isfinite (value))
+    put_literal (self, key, "null");
+  else if (value == 0 && signbit (value))
+    put_literal (self, key, "-0.0");
+  else if (fabs (value) < MAX_EXACT_INTEGER && value == rint (value))
+    act_json_put_integer (self, key, (gint64) value);
+  else if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) == value)
+    put_literal (self, key, text);
+  else
+    put_literal (self, key, g_ascii_dtostr (text, sizeof text, value));
+}
+
+void
+act_json_put_numbers (ActJsonWriter *self, const char *key, const double *values, guint n)
+{
+  act_json_begin_array (self, key, ACT_JSON_INLINE);
+  for (guint i = 0; i < n; i++)
+    act_json_put_number (self, NULL, values[i]);
+  act_json_end_array (self);
+}
