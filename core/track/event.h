@@ -55,6 +55,7 @@ typedef struct {
   const char *class_name; /* interned, or %NULL */
   ActHistory history;     /* track-end and piece: what is there to learn */
   GArray *chain;          /* activity events and a classified track-end: ids, as guint */
+  gboolean cut_end;       /* track-end and piece: as in #ActPath */
   struct {
     guint id;
     const char *name; /* interned, or %NULL */
@@ -82,6 +83,9 @@ typedef struct {
 
 /* Returns: (transfer full) (element-type ActEvent): an array that clears its events */
 GArray *act_events_new (void);
+
+/* Returns: (transfer full) (element-type ActEvent): a deep copy of @events */
+GArray *act_events_copy (const GArray *events);
 
 /* Appends a model event, whose time the learner fills in. */
 void act_events_add_change (GArray *events, ActChange change, ActPart of, const guint *old_ids,

@@ -1,1 +1,4 @@
-core_sources += files()
+core_sources += files(
+  'compact.c', 'conclusions.c', 'event.c', 'frame.c', 'history.c', 'path.c', 'space.c', 'state.c',
+  'thinning.c',
+)

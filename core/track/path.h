@@ -3,10 +3,23 @@
 #include "core/track/space.h"
 G_BEGIN_DECLS
 
+/* The most samples in a compact path. */
+#define ACT_MAX_COMPACT 4096
+
 typedef struct {
   double t;                      /* seconds since the track began */
   double position[ACT_MAX_AXES]; /* as observed, not filtered */
 } ActSample;
+
+/* The position at time @t on the way from @a to @b, which must differ in time. */
+static inline void
+act_sample_interpolate (const ActSample *a, const ActSample *b, double t,
+                        double position[ACT_MAX_AXES])
+{
+  double share = (t - a->t) / (b->t - a->t);
+  for (guint i = 0; i < ACT_MAX_AXES; i++)
+    position[i] = a->position[i] + share * (b->position[i] - a->position[i]);
+}
 
 /* Reference-counted, and immutable once shared. Samples are a subset of the observations, at
  * increasing times, chosen so that interpolating them linearly in time loses least. */
@@ -22,6 +35,7 @@ typedef struct {
   const char *route;      /* interned: the route named by the input, or %NULL */
   gboolean cut_start;     /* it continues an earlier piece, so its start is no entry */
   gboolean cut_end;       /* the track went on or was interrupted, so its end is no exit */
+  double grid, tick;      /* if compact, the steps to which positions and times are rounded */
 } ActPath;
 
 /* Returns: (transfer full): a path of @n zeroed samples, for the caller to fill */
@@ -35,6 +49,9 @@ void act_path_position_at (const ActPath *self, double t, double position[ACT_MA
 
 /* The diagonal of the bounding box. */
 double act_path_extent (const ActPath *self);
+
+/* Returns: (transfer full): the @n samples of @self at @indices, described as @self is */
+ActPath *act_path_select (const ActPath *self, const guint *indices, guint n);
 
 /**
  * act_path_compact:

@@ -38,6 +38,20 @@ gboolean act_space_accepts (const ActSpace *self, const ActSpace *from, GError *
 void act_space_project (const ActSpace *self, double lat, double lon, double position[2]);
 void act_space_unproject (const ActSpace *self, const double position[2], double *lat, double *lon);
 
+/* Moves @position from @from, which @self must accept, to @self. */
+void act_space_convert (const ActSpace *self, const ActSpace *from, double position[ACT_MAX_AXES]);
+
+/* Fills @out with the fields of @self, given the @fields of @from. */
+void act_space_convert_fields (const ActSpace *self, const ActSpace *from, const float *fields,
+                               float *out);
+
+static inline double
+act_squared_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
+{
+  double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
+  return x * x + y * y + z * z;
+}
+
 void act_space_write (const ActSpace *self, ActJsonWriter *json, const char *key);
 
 /* Returns: (transfer full) (nullable): the space, or %NULL if @json failed */

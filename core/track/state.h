@@ -27,7 +27,13 @@ typedef struct _ActTrail ActTrail;
 typedef struct {
   ActTrail *trail;
   guint n;
+  double noise, period; /* as in #ActPath, and as known when the view was taken */
+  const char *route;
 } ActHistory;
+
+/* Returns: a view that holds its own reference. @self may be empty. */
+ActHistory act_history_copy (const ActHistory *self);
+void act_history_clear (ActHistory *self);
 
 /* Returns: (transfer full): the history in @space, which must accept the space it was seen in */
 ActPath *act_history_to_path (const ActHistory *self, const ActSpace *space);
