@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('gp.c', 'kernel.c', 'linear.c', 'minimise.c', 'sgpus.c')

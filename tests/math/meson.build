@@ -1,2 +1,2 @@
-programs = []
+programs = ['gaussian', 'gp', 'minimise', 'sgpus']
 needs = [core_dep]

@@ -1,0 +1,56 @@
+#include "core/math/linear.h"
+#include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
+
+/* Builds of OpenBLAS without threads share their buffers, and silently go wrong if two threads
+ * call them at once. */
+static GMutexLocker *
+lock_if_serial (void)
+{
+  static GMutex mutex;
+  return openblas_get_parallel () == 0 ? g_mutex_locker_new (&mutex) : NULL;
+}
+
+#define HOLD_BLAS G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = lock_if_serial ()
+
+gboolean
+act_cholesky_factor (guint n, double *a)
+{
+  HOLD_BLAS;
+  if (LAPACKE_dpotrf_work (LAPACK_COL_MAJOR, 'L', (int) n, a, (int) n) != 0)
+    return FALSE;
+
+  /* OpenBLAS lets NaN and infinity through. */
+  for (gsize i = 0; i < n; i++)
+    if (!isfinite (a[i * n + i]))
+      return FALSE;
+  return TRUE;
+}
+
+void
+act_cholesky_solve (guint n, const double *factor, guint columns, double *b)
+{
+  HOLD_BLAS;
+  LAPACKE_dpotrs_work (LAPACK_COL_MAJOR, 'L', (int) n, (int) columns, factor, (int) n, b, (int) n);
+}
+
+void
+act_cholesky_whiten (guint n, const double *factor, guint columns, double *b)
+{
+  HOLD_BLAS;
+  cblas_dtrsm (CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int) n,
+               (int) columns, 1.0, factor, (int) n, b, (int) n);
+}
+
+void
+act_least_squares (guint rows, guint n, double *a, guint columns, double *b)
+{
+  /* The least workspace selects the unblocked QR, which is the faster at our sizes. */
+  guint size = n + MAX (n, columns);
+  g_autofree double *work = g_new (double, size);
+
+  HOLD_BLAS;
+  LAPACKE_dgels_work (LAPACK_COL_MAJOR, 'N', (int) rows, (int) n, (int) columns, a, (int) rows, b,
+                      (int) rows, work, (int) size);
+}
