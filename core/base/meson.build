@@ -1,1 +1,1 @@
-core_sources += files('error.c', 'json-reader.c', 'json-writer.c')
+core_sources += files('error.c', 'json-parse.c', 'json-reader.c', 'json-writer.c')

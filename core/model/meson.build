@@ -1,1 +1,2 @@
-core_sources += files()
+core_sources += files(
+  'alarm.c', 'classifier.c', 'file.c', 'learner.c', 'map.c', 'model.c', 'module.c', 'options.c')

@@ -3,6 +3,7 @@
  * Classifying, predicting and simulating go through this interface alone. All positions are in the
  * model's space. */
 #pragma once
+#include "core/model/alarm.h"
 #include "core/model/map.h"
 #include "core/track/event.h"
 #include <glib-object.h>
@@ -19,14 +20,13 @@ typedef struct {
   const char *class_name;
 } ActSighting;
 
-/* How badly a track fits just now, for each reason. Zero is a perfect fit; the scale is the
- * learner's own, and core/model/alarm.h makes probabilities of it. */
-typedef struct {
-  double of[ACT_N_REASONS];
-} ActSurprise;
+/* Sample @index of @path. */
+ActSighting act_sighting_of_path (const ActPath *path, guint index);
 
 /* A model's running belief about one track. Release it with g_free(). */
 typedef struct _ActFollower ActFollower;
+
+#define ACT_MAX_GUESSES 4
 
 /* Where one way through the model leads. */
 typedef struct {
@@ -46,11 +46,17 @@ struct _ActModelClass {
                    ActRecognition *recognition, ActSurprise *surprise);
   ActJourney (*conclude) (ActModel *self, const ActPath *path);
   guint (*foresee) (ActModel *self, const ActRecognition *recognition, const double *position,
-                    double horizon, ActGuess guesses[ACT_MAX_PLACES]);
+                    double horizon, ActGuess guesses[ACT_MAX_GUESSES]);
   void (*look_ahead) (ActModel *self, const ActRecognition *recognition, ActRanking *next,
                       ActRanking *exits);
   double (*similarity) (ActModel *self, guint a, guint b);
 };
+
+/* Completes a new snapshot with what every learner keeps. Only #ActLearner calls it. */
+void act_model_seal (ActModel *self, ActSpace *space, const ActAlarmLog *log);
+
+/* Returns: (transfer none): how surprising ordinary tracks are to this model */
+const ActAlarm *act_model_get_alarm (ActModel *self);
 
 /* Returns: (transfer none) (nullable): the space, or %NULL if the model has seen nothing */
 ActSpace *act_model_get_space (ActModel *self);
@@ -66,7 +72,7 @@ GPtrArray *act_model_get_paths (ActModel *self);
 ActFollower *act_model_follow (ActModel *self);
 
 /* Shows @follower its track's next observation. Fills all of @recognition but `abnormality` and
- * `warming_up`. */
+ * `warming_up`; it may be %NULL if only the surprise is wanted. */
 void act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,
                         ActRecognition *recognition, ActSurprise *surprise);
 
@@ -78,7 +84,7 @@ ActJourney act_model_conclude (ActModel *self, const ActPath *path);
  *
  * Returns: the number of @guesses, most likely first; 0 where the model knows nothing */
 guint act_model_foresee (ActModel *self, const ActRecognition *recognition, const double *position,
-                         double horizon, ActGuess guesses[ACT_MAX_PLACES]);
+                         double horizon, ActGuess guesses[ACT_MAX_GUESSES]);
 
 /* The activities that may come next, and the exits with the seconds to reach them. */
 void act_model_look_ahead (ActModel *self, const ActRecognition *recognition, ActRanking *next,

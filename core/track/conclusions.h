@@ -4,7 +4,7 @@
 G_BEGIN_DECLS
 
 #define ACT_MAX_RANKED 16
-#define ACT_MAX_PLACES 4
+#define ACT_MAX_PLACES 10
 #define ACT_MAX_MODES 8
 
 /* The id of no activity, route or zone. */
@@ -50,8 +50,8 @@ typedef struct {
   float abnormality;   /* 0 to 1 */
   gboolean warming_up; /* the model is too young to call anything abnormal */
   guint n_places;
-  ActPlace places[ACT_MAX_PLACES]; /* most likely first */
-  float pace;                      /* the object's speed over what is usual there */
+  ActPlace places[ACT_MAX_PLACES];
+  float pace; /* the object's speed over what is usual there */
 } ActRecognition;
 
 typedef struct {

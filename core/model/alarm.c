@@ -1,0 +1,119 @@
+#include "core/model/alarm.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fewer logged tracks than this say nothing of a distribution's tail. */
+#define MIN_LOGGED 20
+
+/* A measure is scaled by the value that this share of tracks exceed: far enough out to be in its
+ * tail, but not so far that the abnormal tracks themselves set it. */
+#define SCALING_SHARE 0.1
+
+/* The rarest scores are too few to be read off, so an exponential tail is fitted to this many. */
+#define TAIL_TRACKS 10
+
+#define MAX_SURPRISE 1e9
+
+void
+act_alarm_log_add (ActAlarmLog *self, const double peaks[ACT_N_MEASURES])
+{
+  self->tracks++;
+  if (self->n == MIN ((self->tracks + 1) / 2, ACT_ALARM_WINDOW))
+    memmove (self->peaks[0], self->peaks[1], --self->n * sizeof self->peaks[0]);
+  for (guint m = 0; m < ACT_N_MEASURES; m++)
+    self->peaks[self->n][m] = round (100 * fmin (peaks[m], MAX_SURPRISE)) / 100;
+  self->n++;
+}
+
+gboolean
+act_alarm_log_is_warming_up (const ActAlarmLog *self)
+{
+  return self->n < MIN_LOGGED;
+}
+
+void
+act_alarm_log_write (const ActAlarmLog *self, ActJsonWriter *json, const char *key)
+{
+  act_json_begin_object (json, key, ACT_JSON_INLINE);
+  act_json_put_integer (json, "tracks", (gint64) self->tracks);
+  act_json_put_numbers (json, "peaks", (const double *) self->peaks, self->n * ACT_N_MEASURES);
+  act_json_end_object (json);
+}
+
+void
+act_alarm_log_read (ActAlarmLog *self, ActJsonReader *json, JsonObject *object)
+{
+  self->tracks = act_json_get_integer (json, object, "tracks", 0, G_MAXINT64);
+  self->n = MIN ((self->tracks + 1) / 2, ACT_ALARM_WINDOW);
+  act_json_get_numbers (json, object, "peaks", 0, MAX_SURPRISE, (double *) self->peaks,
+                        self->n * ACT_N_MEASURES);
+}
+
+static int
+highest_first (const void *a, const void *b)
+{
+  double x = *(const double *) a, y = *(const double *) b;
+  return (x < y) - (x > y);
+}
+
+/* The value that a share @rate of the @n @sorted ones exceed. */
+static double
+upper_quantile (const double *sorted, guint n, double rate)
+{
+  double rank = CLAMP (rate * (n + 1) - 1, 0, n - 1);
+  guint below = (guint) rank, above = MIN (below + 1, n - 1);
+  return sorted[below] + (rank - below) * (sorted[above] - sorted[below]);
+}
+
+void
+act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
+{
+  *self = (ActAlarm){ .warming_up = act_alarm_log_is_warming_up (log), .n = log->n };
+  for (guint m = 0; m < ACT_N_MEASURES; m++) {
+    double peaks[ACT_ALARM_WINDOW];
+    for (guint i = 0; i < log->n; i++)
+      peaks[i] = log->peaks[i][m];
+    qsort (peaks, log->n, sizeof *peaks, highest_first);
+    self->scale[m] = 1 / (1 + (log->n ? upper_quantile (peaks, log->n, SCALING_SHARE) : 0));
+    for (guint i = 0; i < log->n; i++)
+      self->scores[i] = MAX (self->scores[i], log->peaks[i][m] * self->scale[m]);
+  }
+  qsort (self->scores, self->n, sizeof *self->scores, highest_first);
+  self->one_in_a_hundred = self->warming_up ? 10 : act_alarm_threshold (self, 0.01);
+}
+
+double
+act_alarm_score (const ActAlarm *self, const ActSurprise *surprise, ActReason *reason)
+{
+  guint worst = 0;
+  for (guint m = 1; m < ACT_N_MEASURES; m++)
+    if (surprise->of[m] * self->scale[m] > surprise->of[worst] * self->scale[worst])
+      worst = m;
+  *reason = surprise->blame[worst];
+  return surprise->of[worst] * self->scale[worst];
+}
+
+/* Past the score u of rank k, P(score > u + x) = k / (n + 1) exp(-x / b). The median excess is
+ * b ln 2, which a few truly abnormal tracks among the logged ones hardly move. */
+double
+act_alarm_threshold (const ActAlarm *self, double rate)
+{
+  if (self->warming_up || rate <= 0)
+    return INFINITY;
+
+  /* Where tracks fit perfectly, the trifles that tell them apart are no cause for alarm. */
+  const double least = 0.25;
+  double tail_rate = TAIL_TRACKS / (self->n + 1.0);
+  if (rate >= tail_rate / 2)
+    return MAX (upper_quantile (self->scores, self->n, rate), least);
+
+  double u = self->scores[TAIL_TRACKS - 1], median = self->scores[TAIL_TRACKS / 2 - 1];
+  return MAX (u + (median - u) * log2 (tail_rate / rate), least);
+}
+
+double
+act_alarm_abnormality (const ActAlarm *self, double score)
+{
+  return score / (score + self->one_in_a_hundred);
+}

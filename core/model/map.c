@@ -1,0 +1,35 @@
+#include "core/model/map.h"
+#include <stdlib.h>
+
+static int
+compare_id (const void *id, const void *activity)
+{
+  guint wanted = *(const guint *) id, found = ((const ActMapActivity *) activity)->id;
+  return (wanted > found) - (wanted < found);
+}
+
+int
+act_map_find_activity (const ActMap *self, guint id)
+{
+  if (self->n_activities == 0)
+    return -1;
+  const ActMapActivity *found =
+      bsearch (&id, self->activities, self->n_activities, sizeof *found, compare_id);
+  return found ? (int) (found - self->activities) : -1;
+}
+
+const ActMapTransition *
+act_map_transitions_from (const ActMap *self, guint index, guint *n)
+{
+  guint first = 0;
+  for (guint end = self->n_transitions; first < end;) {
+    guint middle = first + (end - first) / 2;
+    if (self->transitions[middle].from < index)
+      first = middle + 1;
+    else
+      end = middle;
+  }
+  for (*n = 0; first + *n < self->n_transitions && self->transitions[first + *n].from == index;)
+    ++*n;
+  return *n ? &self->transitions[first] : NULL;
+}

@@ -1,0 +1,21 @@
+/* Learners are modules, found by the name of their method. */
+#pragma once
+#include <glib-object.h>
+#include <gmodule.h>
+G_BEGIN_DECLS
+
+/* Rises whenever #ActLearnerClass, #ActModelClass or a type that they use changes. */
+#define ACT_MODULE_VERSION 1
+
+/* The module of method NAME is libact-NAME.so, and exports one of these as `act_module`. */
+typedef struct {
+  guint version;
+  GType (*get_learner_type) (void);
+} ActModule;
+
+/* Loads the module for good.
+ *
+ * Returns: its subclass of #ActLearner, or %G_TYPE_INVALID on error */
+GType act_module_load (const char *method, GError **error);
+
+G_END_DECLS
