@@ -46,6 +46,12 @@ void act_space_convert_fields (const ActSpace *self, const ActSpace *from, const
                                float *out);
 
 static inline double
+act_dot (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
+{
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline double
 act_squared_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
 {
   double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];

@@ -2,20 +2,11 @@
  * the life cycle of tracks and their histories. Nothing it says depends on a later observation. */
 #pragma once
 #include "core/track/frame.h"
+#include "core/track/observation.h"
 G_BEGIN_DECLS
 
-typedef struct {
-  gint64 time; /* data time in nanoseconds */
-  const char *id;
-  const char *source, *class_name, *route; /* interned, or %NULL */
-  double position[ACT_MAX_AXES];
-  double deviation[ACT_MAX_AXES]; /* of the position; 0 to have it estimated */
-  gboolean has_velocity;
-  double velocity[ACT_MAX_AXES];
-  gboolean filtered; /* velocity and `cov` are given, and the state passes unchanged */
-  double cov[2 * ACT_MAX_AXES][2 * ACT_MAX_AXES];
-  float fields[ACT_MAX_FIELDS];
-} ActObservation;
+/* The most tracks that may be open at once. Each takes 5 to 20 kB. */
+#define ACT_MAX_OPEN_TRACKS 100000
 
 typedef struct _ActTracker ActTracker;
 
@@ -28,17 +19,30 @@ ActTracker *act_tracker_new (ActSpace *space, gboolean utc, double timeout);
 void act_tracker_free (ActTracker *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActTracker, act_tracker_free)
 
-/* Adds an observation to the frame of its time. A later time completes the frame before. */
+/* Adds an observation to the frame of its time. A later time completes the frame before. A second
+ * observation of one track at one time is ignored.
+ *
+ * Fails, changing no track, if time goes backwards, a number is out of range, or too many tracks
+ * are open. */
 gboolean act_tracker_observe (ActTracker *self, const ActObservation *observation, GError **error);
 
 /* Says that nothing more will be observed up to and including @time. That completes a frame at
  * @time, even an empty one. */
 void act_tracker_advance (ActTracker *self, gint64 time);
 
-/* Completes the open frame and ends every track. */
+/* Completes the open frame and ends every track. Those that had already gone unseen for a few steps
+ * end as lost. Observations may follow, on any clock. */
 void act_tracker_finish (ActTracker *self, ActEndReason reason);
 
 /* Returns: (transfer full) (nullable): the oldest complete frame */
 ActFrame *act_tracker_pop (ActTracker *self);
+
+typedef struct {
+  guint64 tracks;   /* begun so far */
+  guint64 repeated; /* observations ignored because their track had one at that time */
+  guint open;
+} ActTrackerStats;
+
+ActTrackerStats act_tracker_get_stats (const ActTracker *self);
 
 G_END_DECLS

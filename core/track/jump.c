@@ -1,0 +1,92 @@
+/* Real tracks glitch by tens of deviations, so a miss alone proves nothing. A track jumps if
+ *
+ * - it lands where it could not have got to, and a good part of a whole track's length away; or
+ * - it leaps aside while moving, and goes on the opposite way at about the same speed. */
+#include "core/track/jump.h"
+#include "core/track/history.h"
+#include <math.h>
+
+#define SCENE_MEMORY 2048
+
+/* A right-angled turn at once, at top speed, misses by sqrt 2 times the distance covered. */
+#define MANOEUVRE 1.5
+
+/* The share of a track's reach that is far. */
+#define FAR 0.25
+
+/* A reversal leaves the velocity within this share of its opposite. */
+#define REVERSAL 0.4
+
+void
+act_jump_watch_start (ActJumpWatch *self, const ActFilter *filter)
+{
+  *self = (ActJumpWatch){ 0 };
+  memcpy (self->start, filter->position, sizeof self->start);
+}
+
+static gboolean
+is_out_of_reach (const ActJumpWatch *self, const ActJumpPrior *prior, const ActFilter *filter,
+                 double miss, double deviation, double dt)
+{
+  double reach = sqrt (MAX (self->reach, prior->reach.mean));
+  double speed = sqrt (MAX (self->top_speed, prior->top_speed.mean));
+
+  /* Until something has really moved, nothing is known about how things move. */
+  return FAR * reach > ACT_BEYOND_NOISE * filter->noise && miss > FAR * reach
+         && miss > MANOEUVRE * speed * dt + ACT_BEYOND_NOISE * deviation;
+}
+
+/* Judges an open leap as soon as the way back would stand out from the noise. */
+static gboolean
+has_reversed (ActJumpWatch *self, const ActSample *sample)
+{
+  double dt = sample->t - self->leap.landing.t, back[ACT_MAX_AXES];
+  double covered = sqrt (act_dot (self->leap.velocity, self->leap.velocity)) * dt;
+
+  if (REVERSAL * covered < ACT_BEYOND_NOISE * self->leap.noise)
+    return FALSE;
+  self->leap.open = FALSE;
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
+    back[a] = self->leap.landing.position[a] - dt * self->leap.velocity[a];
+  return sqrt (act_squared_distance (back, sample->position)) < REVERSAL * covered;
+}
+
+/* Only a track well under way can be said to reverse at full speed. */
+static void
+open_leap (ActJumpWatch *self, const ActFilter *filter, const ActSample *sample)
+{
+  double speed = act_dot (filter->velocity, filter->velocity);
+
+  if (self->leap.open || speed < self->top_speed / 4
+      || speed < ACT_BEYOND_NOISE * ACT_BEYOND_NOISE * filter->cov[0].vv)
+    return;
+  self->leap.open = TRUE;
+  self->leap.landing = *sample;
+  self->leap.noise = filter->noise;
+  memcpy (self->leap.velocity, filter->velocity, sizeof self->leap.velocity);
+}
+
+gboolean
+act_jump_watch_check (ActJumpWatch *self, const ActJumpPrior *prior, const ActFilter *filter,
+                      const ActSample *sample, double *since)
+{
+  double variance, miss = act_filter_miss (filter, sample, &variance);
+
+  *since = self->leap.landing.t;
+  if (self->leap.open && has_reversed (self, sample))
+    return TRUE;
+  if (miss <= ACT_BEYOND_NOISE * ACT_BEYOND_NOISE * variance)
+    return FALSE;
+  open_leap (self, filter, sample);
+  *since = sample->t;
+  return is_out_of_reach (self, prior, filter, sqrt (miss), sqrt (variance), sample->t - filter->t);
+}
+
+void
+act_jump_watch_update (ActJumpWatch *self, ActJumpPrior *prior, const ActFilter *filter)
+{
+  self->reach = MAX (self->reach, act_squared_distance (self->start, filter->position));
+  self->top_speed = MAX (self->top_speed, act_dot (filter->velocity, filter->velocity));
+  act_average_add (&prior->reach, self->reach, SCENE_MEMORY);
+  act_average_add (&prior->top_speed, self->top_speed, SCENE_MEMORY);
+}

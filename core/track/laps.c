@@ -1,0 +1,188 @@
+/* Most states cost one distance. Only a new waypoint is compared with earlier ones, and only once
+ * the path is so much longer than its chord that it could hold a loop. */
+#include "core/track/laps.h"
+#include "core/track/history.h"
+#include <math.h>
+
+/* The shortest loop, in waypoints, which are at least beyond the noise from each other and this
+ * share of the scene's reach. */
+#define SHORTEST_LOOP 16
+#define LEAST_SPACING (1.0 / 16)
+
+/* The path follows itself while it is within this share of the piece's extent. */
+#define CLOSE 0.06
+
+/* Cosines of the largest difference in heading: to begin following, which a crossing must not do,
+ * and to go on, which must survive a corner. */
+#define PARALLEL 0.9
+#define SAME_WAY 0.5
+
+/* It must follow for this share of the loop, or of the extent if that is less. */
+#define OVERLAP_OF_LOOP 0.1
+#define OVERLAP_OF_EXTENT 0.3
+
+static ActSample
+locate (const ActState *state)
+{
+  return (ActSample){ state->observed.t,
+                      { state->position[0], state->position[1], state->position[2] } };
+}
+
+void
+act_laps_start (ActLaps *self, const ActState *state)
+{
+  self->n = 1;
+  self->spacing = 0;
+  self->overlap.open = FALSE;
+  self->waypoints[0] = (ActWaypoint){ locate (state), 0 };
+}
+
+static double
+distance (const ActWaypoint *a, const ActWaypoint *b)
+{
+  return sqrt (act_squared_distance (a->at.position, b->at.position));
+}
+
+/* (b - a) . (d - c) */
+static double
+dot_of_steps (const ActSample *a, const ActSample *b, const ActSample *c, const ActSample *d)
+{
+  double sum = 0;
+
+  for (guint k = 0; k < ACT_MAX_AXES; k++)
+    sum += (b->position[k] - a->position[k]) * (d->position[k] - c->position[k]);
+  return sum;
+}
+
+/* Returns: the squared distance from @point to the step from @a to @b
+ * @t: (out): when the step is nearest */
+static double
+approach (const ActSample *a, const ActSample *b, const ActSample *point, double *t)
+{
+  double squared = dot_of_steps (a, b, a, b), along = dot_of_steps (a, b, a, point);
+  double share = squared > 0 ? CLAMP (along / squared, 0, 1) : 0;
+
+  *t = a->t + share * (b->t - a->t);
+  return dot_of_steps (a, point, a, point) - share * (2 * along - share * squared);
+}
+
+/* How far the piece reaches from its newest waypoint. */
+static double
+measure_extent (const ActLaps *self)
+{
+  const double *newest = self->waypoints[self->n - 1].at.position;
+  double extent = 0;
+
+  for (guint i = 0; i < self->n; i++)
+    extent = MAX (extent, act_squared_distance (self->waypoints[i].at.position, newest));
+  return sqrt (extent);
+}
+
+/* Returns: (nullable): the start of the earliest step that the newest one follows */
+static const ActWaypoint *
+find_followed (const ActLaps *self, double tolerance, double spacing)
+{
+  const ActWaypoint *now = &self->waypoints[self->n - 1], *before = now - 1;
+  double least = (self->overlap.open ? SAME_WAY : PARALLEL) * distance (before, now), t;
+
+  for (const ActWaypoint *w = self->waypoints;
+       w < before && now->length - w[1].length >= SHORTEST_LOOP * spacing; w++)
+    if (approach (&w->at, &w[1].at, &now->at, &t) < tolerance * tolerance
+        && dot_of_steps (&w->at, &w[1].at, &before->at, &now->at) > least * distance (w, w + 1))
+      return w;
+  return NULL;
+}
+
+static gboolean
+closes_loop (ActLaps *self, double spacing)
+{
+  const ActWaypoint *first = self->waypoints, *now = first + self->n - 1;
+
+  if (now->length - first->length - distance (first, now) < SHORTEST_LOOP * spacing)
+    return self->overlap.open = FALSE;
+
+  double extent = measure_extent (self);
+  const ActWaypoint *followed = find_followed (self, MAX (CLOSE * extent, spacing / 2), spacing);
+  if (followed && !self->overlap.open) {
+    self->overlap.anchor = *followed;
+    self->overlap.from = now->length;
+  }
+  self->overlap.open = followed != NULL;
+  if (!followed)
+    return FALSE;
+
+  double loop = self->overlap.from - self->overlap.anchor.length;
+  double needed = MIN (OVERLAP_OF_LOOP * loop, OVERLAP_OF_EXTENT * extent);
+  return now->length - self->overlap.from >= MAX (needed, 2 * spacing);
+}
+
+/* When @history came closest to the anchor, since shortly before the overlap began. */
+static double
+find_return (const ActLaps *self, const ActHistory *history)
+{
+  const ActSample *samples = act_history_get_samples (history);
+  const ActWaypoint *since = &self->waypoints[self->n - 1];
+  double margin = (self->overlap.from - self->overlap.anchor.length) / 4;
+  double best = INFINITY, best_t = samples[history->n - 1].t, t;
+
+  while (since > self->waypoints && since->length > self->overlap.from - margin)
+    since--;
+  for (guint i = history->n - 1; i > 0 && samples[i].t > since->at.t; i--) {
+    double squared = approach (&samples[i - 1], &samples[i], &self->overlap.anchor.at, &t);
+    if (squared < best) {
+      best = squared;
+      best_t = t;
+    }
+  }
+  return best_t;
+}
+
+/* The next lap begins with the anchor itself, so that every lap is cut at the very same place. */
+static void
+begin_lap (ActLaps *self, double t)
+{
+  ActWaypoint anchor = self->overlap.anchor;
+  guint first = self->n - 1;
+
+  while (first > 1 && self->waypoints[first - 1].at.t > t
+         && distance (&self->waypoints[first - 1], &anchor) > self->spacing / 2)
+    first--;
+  anchor.at.t = t;
+  anchor.length = self->waypoints[first].length - distance (&anchor, &self->waypoints[first]);
+  memmove (self->waypoints + 1, self->waypoints + first, (self->n - first) * sizeof anchor);
+  self->waypoints[0] = anchor;
+  self->n -= first - 1;
+  self->spacing /= 2;
+  self->overlap.open = FALSE;
+}
+
+static void
+halve (ActLaps *self)
+{
+  self->n /= 2;
+  for (gsize i = 1; i < self->n; i++)
+    self->waypoints[i] = self->waypoints[2 * i];
+  self->spacing = (self->waypoints[self->n - 1].length - self->waypoints[0].length) / self->n;
+}
+
+gboolean
+act_laps_add (ActLaps *self, const ActState *state, double reach, double *start)
+{
+  double least = MAX (ACT_BEYOND_NOISE * state->noise, LEAST_SPACING * reach);
+  double spacing = MAX (self->spacing, least);
+
+  if (act_squared_distance (self->waypoints[self->n - 1].at.position, state->position)
+      < spacing * spacing)
+    return FALSE;
+  if (self->n == ACT_MAX_WAYPOINTS)
+    halve (self);
+
+  ActWaypoint *now = &self->waypoints[self->n++];
+  now->at = locate (state);
+  now->length = now[-1].length + distance (now - 1, now);
+  if (!closes_loop (self, spacing))
+    return FALSE;
+  *start = find_return (self, &state->history);
+  begin_lap (self, *start);
+  return TRUE;
+}

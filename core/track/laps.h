@@ -1,0 +1,36 @@
+/* Notices when a path closes a loop, so that a track that never ends can be learned lap by lap. */
+#pragma once
+#include "core/track/state.h"
+G_BEGIN_DECLS
+
+#define ACT_MAX_WAYPOINTS 64
+
+typedef struct {
+  ActSample at;
+  double length; /* of the path up to here, from an arbitrary zero */
+} ActWaypoint;
+
+/* The current piece of a path as evenly spaced waypoints. */
+typedef struct {
+  guint n;
+  double spacing;
+  struct {
+    gboolean open;      /* the path is following an earlier part of itself */
+    ActWaypoint anchor; /* the earliest point of that part */
+    double from;        /* the length at which it began to */
+  } overlap;
+  ActWaypoint waypoints[ACT_MAX_WAYPOINTS];
+} ActLaps;
+
+void act_laps_start (ActLaps *self, const ActState *state);
+
+/**
+ * act_laps_add:
+ * @reach: how far the scene's tracks go; loops much smaller than that are not laps
+ * @start: (out): when the next lap began, within the history of @state
+ *
+ * Returns: whether @state completes a lap. If so, @self goes on with the next.
+ */
+gboolean act_laps_add (ActLaps *self, const ActState *state, double reach, double *start);
+
+G_END_DECLS

@@ -1,0 +1,380 @@
+#include "core/track/tracker.h"
+#include "core/base/error.h"
+#include "core/track/course.h"
+#include <math.h>
+
+/* A track is lost once unseen for this many of its steps, which lets an object pass behind
+ * something for two seconds at 30 Hz, or for this many times the longest hole it has had. */
+#define PATIENCE_STEPS 64
+#define PATIENCE_HOLES 3
+
+/* A track of fewer states has not shown its own sampling yet, and gets at least the scene's. */
+#define YOUNG 8
+
+/* At the end of a stream, a track is still being observed if seen within this many steps. */
+#define RECENT_STEPS 3
+
+/* Slots for the ids of tracks that were lost young. */
+#define N_GHOSTS 1024
+
+typedef struct {
+  const char *source, *id;
+} Key;
+
+typedef struct {
+  Key key;
+  gint64 deadline; /* it is lost at any later time */
+  gint64 due;      /* its place in the agenda: never after `deadline`, and seldom moved */
+  GSequenceIter *entry;
+  ActCourse course;
+} Open;
+
+/* An id that reports far more seldom than the rest of its scene would be lost after every row.
+ * Remembering when it was last seen lets it show its own sampling. */
+typedef struct {
+  guint hash;
+  gboolean used;
+  gint64 last_seen;
+} Ghost;
+
+struct _ActTracker {
+  ActScenePrior scene;
+  gboolean utc;
+  double timeout;
+  ActTrackerStats stats;
+
+  GHashTable *open;  /* the set of Open, by its Key */
+  GSequence *agenda; /* Open, by `due` and then by number */
+  gint64 next_due;   /* nothing is due before this */
+  Ghost ghosts[N_GHOSTS];
+
+  gboolean started; /* whether `time` is set */
+  gint64 time;      /* of the newest frame */
+  guint64 frames;
+  ActFrame *frame; /* the one being filled, or %NULL */
+  guint capacity;  /* of its states; between frames, a guess for the next */
+  GQueue complete;
+};
+
+static guint
+key_hash (gconstpointer data)
+{
+  const Key *key = data;
+
+  return g_str_hash (key->id) + (key->source ? 31 * g_str_hash (key->source) : 0);
+}
+
+static gboolean
+key_equal (gconstpointer a, gconstpointer b)
+{
+  const Key *x = a, *y = b;
+
+  return x->source == y->source && strcmp (x->id, y->id) == 0;
+}
+
+static void
+open_free (gpointer data)
+{
+  Open *open = data;
+
+  g_sequence_remove (open->entry);
+  act_course_clear (&open->course);
+  g_free (open);
+}
+
+ActTracker *
+act_tracker_new (ActSpace *space, gboolean utc, double timeout)
+{
+  ActTracker *self = g_new0 (ActTracker, 1);
+
+  self->scene.space = act_space_ref (space);
+  self->utc = utc;
+  self->timeout = timeout;
+  self->open = g_hash_table_new_full (key_hash, key_equal, open_free, NULL);
+  self->agenda = g_sequence_new (NULL);
+  self->next_due = G_MAXINT64;
+  return self;
+}
+
+void
+act_tracker_free (ActTracker *self)
+{
+  g_hash_table_unref (self->open);
+  g_sequence_free (self->agenda);
+  g_clear_pointer (&self->frame, act_frame_unref);
+  g_queue_clear_full (&self->complete, (GDestroyNotify) act_frame_unref);
+  act_space_unref (self->scene.space);
+  g_free (self);
+}
+
+static int
+compare_due (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const Open *x = a, *y = b;
+
+  if (x->due != y->due)
+    return x->due < y->due ? -1 : 1;
+  return x->course.track->number < y->course.track->number ? -1 : x != y;
+}
+
+static void
+reschedule (ActTracker *self, Open *open, gint64 due)
+{
+  open->due = due;
+  g_sequence_sort_changed (open->entry, compare_due, NULL);
+  self->next_due = MIN (self->next_due, due);
+}
+
+/* Returns: the seconds that @course may go unseen, or 0 if the scene has shown no sampling yet */
+static double
+patience (const ActTracker *self, const ActCourse *course)
+{
+  double step = course->step.mean;
+
+  if (self->timeout > 0)
+    return self->timeout;
+  if (course->states < YOUNG)
+    step = MAX (step, self->scene.first_step.mean);
+  /* Half a step more keeps the deadline off the instants of a regular stream, where rounding would
+   * decide. */
+  return MAX ((PATIENCE_STEPS + 0.5) * step, PATIENCE_HOLES * course->hole);
+}
+
+static void
+renew (ActTracker *self, Open *open)
+{
+  double wait = patience (self, &open->course) * ACT_SECOND;
+
+  if (wait == 0 || wait >= (double) G_MAXINT64
+      || __builtin_add_overflow (open->course.last_seen, (gint64) wait, &open->deadline))
+    open->deadline = G_MAXINT64;
+  if (open->deadline < open->due)
+    reschedule (self, open, open->deadline);
+}
+
+static void
+renew_all (ActTracker *self)
+{
+  GHashTableIter iter;
+  gpointer open;
+
+  g_hash_table_iter_init (&iter, self->open);
+  while (g_hash_table_iter_next (&iter, &open, NULL))
+    renew (self, open);
+}
+
+static void
+end_track (ActTracker *self, Open *open, ActEndReason reason)
+{
+  act_course_end (&open->course, reason, self->frame);
+  g_hash_table_remove (self->open, open);
+}
+
+static void
+lose_track (ActTracker *self, Open *open)
+{
+  guint hash = key_hash (open);
+
+  if (open->course.states < YOUNG)
+    self->ghosts[hash % N_GHOSTS] = (Ghost){ hash, TRUE, open->course.last_seen };
+  end_track (self, open, ACT_END_LOST);
+}
+
+static Open *
+first_due (const ActTracker *self)
+{
+  GSequenceIter *first = g_sequence_get_begin_iter (self->agenda);
+
+  return g_sequence_iter_is_end (first) ? NULL : g_sequence_get (first);
+}
+
+static void
+expire (ActTracker *self)
+{
+  Open *open;
+
+  while ((open = first_due (self)) && open->due < self->time)
+    if (open->due < open->deadline)
+      reschedule (self, open, open->deadline);
+    else
+      lose_track (self, open);
+  self->next_due = open ? open->due : G_MAXINT64;
+}
+
+static void
+complete_frame (ActTracker *self)
+{
+  if (!self->frame)
+    return;
+  self->capacity = self->frame->n_states;
+  g_queue_push_tail (&self->complete, g_steal_pointer (&self->frame));
+}
+
+static void
+begin_frame (ActTracker *self, gint64 time)
+{
+  complete_frame (self);
+  self->frame = act_frame_new (self->scene.space, self->frames++, time);
+  self->frame->utc = self->utc;
+  self->started = TRUE;
+  self->time = time;
+  if (self->next_due < time)
+    expire (self);
+}
+
+/* Returns: room for one more state, which counts once `n_states` is raised */
+static ActState *
+reserve_state (ActTracker *self)
+{
+  ActFrame *frame = self->frame;
+
+  if (!frame->states || frame->n_states == self->capacity) {
+    self->capacity = MAX (self->capacity + frame->n_states / 2 + (frame->n_states > 0), 1);
+    frame->states = g_renew (ActState, frame->states, self->capacity);
+  }
+  return &frame->states[frame->n_states];
+}
+
+static Open *
+begin_track (ActTracker *self, const ActObservation *observation, ActState *state)
+{
+  Open *open = g_new (Open, 1);
+
+  act_course_begin (&open->course, &self->scene, ++self->stats.tracks, observation, self->frame,
+                    state);
+  open->key = (Key){ observation->source, open->course.track->id };
+  open->due = G_MAXINT64;
+  open->entry = g_sequence_append (self->agenda, open);
+  g_hash_table_add (self->open, open);
+
+  guint hash = key_hash (open);
+  Ghost *ghost = &self->ghosts[hash % N_GHOSTS];
+  if (ghost->used && ghost->hash == hash) {
+    open->course.hole = act_seconds_between (ghost->last_seen, observation->time);
+    ghost->used = FALSE;
+  }
+  return open;
+}
+
+static gboolean
+is_in_range (const ActObservation *observation, guint axes)
+{
+  gboolean moving = observation->has_velocity || observation->filtered;
+  double sum = 0;
+
+  for (guint a = 0; a < axes; a++) {
+    sum += fabs (observation->position[a]) + fabs (observation->deviation[a]);
+    sum += moving ? fabs (observation->velocity[a]) : 0;
+    sum += observation->filtered ? sqrt (observation->cov[a][a]) : 0;
+  }
+  return sum <= ACT_MAX_COORDINATE;
+}
+
+static gboolean
+check (const ActTracker *self, const ActObservation *observation, GError **error)
+{
+  if (self->started && observation->time < self->time)
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
+                 "time goes back by %g s; rows must be in time order, so sort them by time",
+                 act_seconds_between (observation->time, self->time));
+  else if (self->started && observation->time == self->time && !self->frame)
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
+                 "its instant has already passed; rows must be in time order");
+  else if (!is_in_range (observation, self->scene.space->axes))
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
+                 "a position, velocity or deviation is not a number within %g", ACT_MAX_COORDINATE);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_repeat (const Open *open, const ActObservation *observation)
+{
+  return act_seconds_between (open->course.track->start, observation->time)
+         <= open->course.filter.t;
+}
+
+/* Adds the state of @observation to the frame. @open is its track so far, or %NULL. */
+static void
+add_state (ActTracker *self, Open *open, const ActObservation *observation)
+{
+  gboolean knew_sampling = self->scene.first_step.count > 0;
+  ActState *state = reserve_state (self);
+
+  if (open && !act_course_continue (&open->course, &self->scene, observation, self->frame, state))
+    end_track (self, g_steal_pointer (&open), ACT_END_JUMP);
+  renew (self, open ? open : begin_track (self, observation, state));
+  self->frame->n_states++;
+  if (!knew_sampling && self->scene.first_step.count > 0)
+    renew_all (self);
+}
+
+gboolean
+act_tracker_observe (ActTracker *self, const ActObservation *observation, GError **error)
+{
+  if (!check (self, observation, error))
+    return FALSE;
+  if (!self->frame || observation->time > self->time)
+    begin_frame (self, observation->time);
+
+  Open *open = g_hash_table_lookup (self->open, &(Key){ observation->source, observation->id });
+  if (!open && g_hash_table_size (self->open) == ACT_MAX_OPEN_TRACKS) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
+                 "more than %d tracks are open at once; do the rows of one object share an id?",
+                 ACT_MAX_OPEN_TRACKS);
+    return FALSE;
+  }
+  if (open && is_repeat (open, observation))
+    self->stats.repeated++;
+  else
+    add_state (self, open, observation);
+  return TRUE;
+}
+
+void
+act_tracker_advance (ActTracker *self, gint64 time)
+{
+  if (!self->started || time > self->time)
+    begin_frame (self, time);
+  if (time == self->time)
+    complete_frame (self);
+}
+
+void
+act_tracker_finish (ActTracker *self, ActEndReason reason)
+{
+  Open *open;
+
+  /* Events come before states, so the ends need a frame after that of the last states. */
+  if (first_due (self))
+    begin_frame (self, self->time);
+  while ((open = first_due (self)))
+    if (open->due < G_MAXINT64) {
+      /* With all due alike, the agenda is in the order of the tracks' numbers. */
+      reschedule (self, open, G_MAXINT64);
+    } else {
+      double step = act_course_get_step (&open->course, &self->scene);
+      double unseen = act_seconds_between (open->course.last_seen, self->time);
+      end_track (self, open,
+                 step > 0 && unseen > (RECENT_STEPS + 0.5) * step ? ACT_END_LOST : reason);
+    }
+  complete_frame (self);
+  memset (self->ghosts, 0, sizeof self->ghosts);
+  self->started = FALSE;
+}
+
+ActFrame *
+act_tracker_pop (ActTracker *self)
+{
+  return g_queue_pop_head (&self->complete);
+}
+
+ActTrackerStats
+act_tracker_get_stats (const ActTracker *self)
+{
+  ActTrackerStats stats = self->stats;
+
+  stats.open = g_hash_table_size (self->open);
+  return stats;
+}
