@@ -52,7 +52,7 @@ place (ActPath *self, guint index, const Counts *counts)
 static void
 choose_steps (ActPath *self)
 {
-  double remoteness = sqrt (act_dot (self->samples[0].position, self->samples[0].position));
+  double remoteness = sqrt (act_squared_length (self->samples[0].position));
   double duration = self->samples[self->n - 1].t - self->samples[0].t, shortest = duration;
 
   for (guint i = 1; i < self->n; i++)

@@ -146,7 +146,7 @@ find_scale (ActFilter *self, const double r[ACT_MAX_AXES], double dt)
 static void
 teach (const ActFilter *self, ActFilterPrior *prior, double noise)
 {
-  double speed = act_dot (self->velocity, self->velocity) / self->axes + self->cov[0].vv;
+  double speed = act_squared_length (self->velocity) / self->axes + self->cov[0].vv;
 
   if (self->jitter.variance.count > 0)
     act_average_add_limited (&prior->noise, noise, SCENE_MEMORY, SCENE_LIMIT);

@@ -26,7 +26,7 @@ third_difference (const ActSample p[3], const ActSample *next)
     sum[k] = c1 * (p[1].position[k] - origin) + c2 * (p[2].position[k] - origin)
              + c3 * (next->position[k] - origin);
   }
-  return act_dot (sum, sum) / (c0 * c0 + c1 * c1 + c2 * c2 + c3 * c3);
+  return act_squared_length (sum) / (c0 * c0 + c1 * c1 + c2 * c2 + c3 * c3);
 }
 
 static void

@@ -41,7 +41,7 @@ static gboolean
 has_reversed (ActJumpWatch *self, const ActSample *sample)
 {
   double dt = sample->t - self->leap.landing.t, back[ACT_MAX_AXES];
-  double covered = sqrt (act_dot (self->leap.velocity, self->leap.velocity)) * dt;
+  double covered = sqrt (act_squared_length (self->leap.velocity)) * dt;
 
   if (REVERSAL * covered < ACT_BEYOND_NOISE * self->leap.noise)
     return FALSE;
@@ -55,7 +55,7 @@ has_reversed (ActJumpWatch *self, const ActSample *sample)
 static void
 open_leap (ActJumpWatch *self, const ActFilter *filter, const ActSample *sample)
 {
-  double speed = act_dot (filter->velocity, filter->velocity);
+  double speed = act_squared_length (filter->velocity);
 
   if (self->leap.open || speed < self->top_speed / 4
       || speed < ACT_BEYOND_NOISE * ACT_BEYOND_NOISE * filter->cov[0].vv)
@@ -86,7 +86,7 @@ void
 act_jump_watch_update (ActJumpWatch *self, ActJumpPrior *prior, const ActFilter *filter)
 {
   self->reach = MAX (self->reach, act_squared_distance (self->start, filter->position));
-  self->top_speed = MAX (self->top_speed, act_dot (filter->velocity, filter->velocity));
+  self->top_speed = MAX (self->top_speed, act_squared_length (filter->velocity));
   act_average_add (&prior->reach, self->reach, SCENE_MEMORY);
   act_average_add (&prior->top_speed, self->top_speed, SCENE_MEMORY);
 }

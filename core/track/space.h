@@ -46,9 +46,9 @@ void act_space_convert_fields (const ActSpace *self, const ActSpace *from, const
                                float *out);
 
 static inline double
-act_dot (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
+act_squared_length (const double a[ACT_MAX_AXES])
 {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  return a[0] * a[0] + a[1] * a[1] + a[2] * a[2];
 }
 
 static inline double
