@@ -184,13 +184,13 @@ act_gp_predict (const ActGp *self, guint m, const double *points, double *means,
   for (gsize j = 0; means && j < m; j++)
     for (gsize d = 0; d < outputs; d++)
       means[j * outputs + d] =
-          self->prior_mean[d] + act_dot (n, cross + j * n, self->weights + d * n);
+          self->prior_mean[d] + act_inner (n, cross + j * n, self->weights + d * n);
   if (!variances)
     return;
 
   act_cholesky_whiten (n, self->factor, m, cross);
   for (gsize j = 0; j < m; j++) {
-    double variance = self->data.kernel.variance - act_dot (n, cross + j * n, cross + j * n);
+    double variance = self->data.kernel.variance - act_inner (n, cross + j * n, cross + j * n);
     variances[j] = variance < 0.0 ? 0.0 : variance; /* absorbs rounding, but lets a NaN show */
   }
 }
@@ -300,7 +300,7 @@ posterior_covariance (const ActGp *self, gsize m, const double *points)
   fill_prior (&self->data.kernel, m, points, SAMPLING_JITTER, covariance);
   for (gsize j = 0; j < m; j++)
     for (gsize i = j; i < m; i++)
-      covariance[j * m + i] -= act_dot (n, cross + i * n, cross + j * n);
+      covariance[j * m + i] -= act_inner (n, cross + i * n, cross + j * n);
   return covariance;
 }
 

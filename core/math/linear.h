@@ -21,7 +21,7 @@ void act_cholesky_whiten (guint n, const double *factor, guint columns, double *
 void act_least_squares (guint rows, guint n, double *a, guint columns, double *b);
 
 static inline double
-act_dot (gsize n, const double *a, const double *b)
+act_inner (gsize n, const double *a, const double *b)
 {
   double sum = 0.0;
   for (gsize i = 0; i < n; i++)

@@ -35,7 +35,7 @@ remember (History *self, const Point *from, const Point *to)
     y[i] = to->gradient[i] - from->gradient[i];
   }
   /* Negative curvature would turn the next direction uphill. */
-  self->count = act_dot (n, s, y) > 0.0 ? self->count + 1 : 0;
+  self->count = act_inner (n, s, y) > 0.0 ? self->count + 1 : 0;
 }
 
 /* Multiplies @v by the inverse Hessian that the oldest @count steps imply: the two loops of
@@ -51,17 +51,18 @@ apply_inverse_hessian (const History *self, gsize count, double scale, double *v
   }
 
   const double *s = self->s + (count - 1) * n, *y = self->y + (count - 1) * n;
-  double sy = act_dot (n, s, y), alpha = act_dot (n, s, v) / sy;
+  double sy = act_inner (n, s, y), alpha = act_inner (n, s, v) / sy;
   act_add_scaled (n, -alpha, y, v);
-  apply_inverse_hessian (self, count - 1, count == self->count ? sy / act_dot (n, y, y) : scale, v);
-  act_add_scaled (n, alpha - act_dot (n, y, v) / sy, s, v);
+  apply_inverse_hessian (self, count - 1, count == self->count ? sy / act_inner (n, y, y) : scale,
+                         v);
+  act_add_scaled (n, alpha - act_inner (n, y, v) / sy, s, v);
 }
 
 /* Steps from @from against @uphill. Returns: whether @to is a sufficiently lower point */
 static gboolean
 search_line (const ActProblem *problem, const Point *from, const double *uphill, Point *to)
 {
-  double slope = act_dot (problem->n, from->gradient, uphill), longest = MAX_MOVE;
+  double slope = act_inner (problem->n, from->gradient, uphill), longest = MAX_MOVE;
   for (guint i = 0; i < problem->n; i++)
     longest = MAX (longest, fabs (uphill[i]));
 

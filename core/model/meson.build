@@ -1,2 +1,3 @@
 core_sources += files(
   'alarm.c', 'classifier.c', 'file.c', 'learner.c', 'map.c', 'model.c', 'module.c', 'options.c')
+core_sources += files('branches.c', 'chains.c', 'smooth.c')

@@ -1,2 +1,3 @@
 programs = []
 needs = [core_dep]
+programs += ['chains', 'smooth']
