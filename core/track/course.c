@@ -133,7 +133,8 @@ act_course_continue (ActCourse *self, ActScenePrior *scene, const ActObservation
   ActSample sample = sample_of (self, scene, observation);
   double since;
 
-  if (act_jump_watch_check (&self->watch, &scene->jump, &self->filter, &sample, &since)) {
+  if (act_jump_watch_check (&self->watch, &scene->jump, &self->filter, &sample, self->step.mean,
+                            &since)) {
     disown_from (self, since);
     return FALSE;
   }

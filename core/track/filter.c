@@ -30,12 +30,12 @@
 /* The step of q along its gradient, and the bounds on one step's factor. */
 #define ADAPTATION 0.1
 #define FASTEST_FALL 0.7
-#define FASTEST_RISE 4.0
+#define FASTEST_RISE 2.0
 
 /* Bounds on q dt^3 over the noise. Below the first the filter would average over more than about
  * 30 samples and be late for every turn; above the second it follows the observations anyway. */
 #define LEAST_AGILITY 1e-5
-#define MOST_AGILITY 1e8
+#define MOST_AGILITY 1e12
 
 static double
 given_variance (const ActObservation *observation, guint axis)
@@ -80,6 +80,7 @@ act_filter_start (ActFilter *self, const ActFilterPrior *prior, guint axes,
 
   *self = (ActFilter){ .axes = axes, .agility = prior->agility.mean };
   self->jitter.variance = act_average_from (&prior->noise, PRIOR_WORTH);
+  self->stride = act_average_from (&prior->stride, 1);
   memcpy (first.position, observation->position, axes * sizeof (double));
   memcpy (self->position, first.position, sizeof self->position);
   act_jitter_add (&self->jitter, &first, axes);
@@ -123,10 +124,11 @@ step_axis (ActFilter *self, guint a, double observed, double r, double dt)
 
   self->position[a] = observed - r * precision * innovation;
   self->velocity[a] += p.pv * precision * innovation;
-  /* The velocity's variance cannot fall below this; after a long hole, rounding could take it. */
-  double least = self->agility * dt / 4 + p.pv * p.pv * precision * precision * r;
-  self->cov[a] = (ActAxisCovariance){ gain * r, p.pv * precision * r,
-                                      MAX (p.vv - p.pv * p.pv * precision, least) };
+  /* Written as a sum of positive terms, so that rounding cannot make it indefinite. */
+  double slant = p.pv / p.pp;
+  double unexplained = MAX (p.vv - slant * p.pv, self->agility * dt / 4);
+  self->cov[a] =
+      (ActAxisCovariance){ gain * r, slant * gain * r, unexplained + slant * slant * gain * r };
 
   double z = innovation * sqrt (precision);
   double slope = z * self->lag[a] + gain * gain * (z * z - 1);
@@ -151,6 +153,7 @@ teach (const ActFilter *self, ActFilterPrior *prior, double noise)
   if (self->jitter.variance.count > 0)
     act_average_add_limited (&prior->noise, noise, SCENE_MEMORY, SCENE_LIMIT);
   act_average_add_limited (&prior->agility, self->agility, SCENE_MEMORY, SCENE_LIMIT);
+  act_average_add_limited (&prior->stride, self->stride.mean, SCENE_MEMORY, SCENE_LIMIT);
   act_average_add_limited (&prior->speed, speed, SCENE_MEMORY, SCENE_LIMIT);
 }
 

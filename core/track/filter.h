@@ -10,6 +10,7 @@ typedef struct {
   ActAverage noise;   /* variance of an observation */
   ActAverage agility; /* as in #ActFilter */
   ActAverage speed;   /* mean square on each axis */
+  ActAverage stride;  /* as in #ActFilter */
 } ActFilterPrior;
 
 /* Covariance of position and velocity on one axis. The axes are independent. */

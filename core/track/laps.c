@@ -9,8 +9,11 @@
 #define SHORTEST_LOOP 16
 #define LEAST_SPACING (1.0 / 16)
 
+/* On a long piece waypoints lie further apart, and this many must do for a loop. */
+#define COARSEST_LOOP 6
+
 /* The path follows itself while it is within this share of the piece's extent. */
-#define CLOSE 0.06
+#define CLOSE 0.1
 
 /* Cosines of the largest difference in heading: to begin following, which a crossing must not do,
  * and to go on, which must survive a corner. */
@@ -20,6 +23,9 @@
 /* It must follow for this share of the loop, or of the extent if that is less. */
 #define OVERLAP_OF_LOOP 0.1
 #define OVERLAP_OF_EXTENT 0.3
+
+/* The overlap may begin this share of a loop after the path passed the anchor. */
+#define LATE 0.25
 
 static ActSample
 locate (const ActState *state)
@@ -33,6 +39,7 @@ act_laps_start (ActLaps *self, const ActState *state)
 {
   self->n = 1;
   self->spacing = 0;
+  self->lapping = FALSE;
   self->overlap.open = FALSE;
   self->waypoints[0] = (ActWaypoint){ locate (state), 0 };
 }
@@ -80,29 +87,35 @@ measure_extent (const ActLaps *self)
 
 /* Returns: (nullable): the start of the earliest step that the newest one follows */
 static const ActWaypoint *
-find_followed (const ActLaps *self, double tolerance, double spacing)
+find_followed (const ActLaps *self, double tolerance, double shortest)
 {
   const ActWaypoint *now = &self->waypoints[self->n - 1], *before = now - 1;
   double least = (self->overlap.open ? SAME_WAY : PARALLEL) * distance (before, now), t;
 
-  for (const ActWaypoint *w = self->waypoints;
-       w < before && now->length - w[1].length >= SHORTEST_LOOP * spacing; w++)
+  for (const ActWaypoint *w = self->waypoints; w < before && now->length - w[1].length >= shortest;
+       w++)
     if (approach (&w->at, &w[1].at, &now->at, &t) < tolerance * tolerance
         && dot_of_steps (&w->at, &w[1].at, &before->at, &now->at) > least * distance (w, w + 1))
       return w;
   return NULL;
 }
 
+static double
+measure_loop (const ActLaps *self)
+{
+  return self->overlap.from - self->overlap.anchor.length;
+}
+
 static gboolean
-closes_loop (ActLaps *self, double spacing)
+closes_loop (ActLaps *self, double spacing, double shortest)
 {
   const ActWaypoint *first = self->waypoints, *now = first + self->n - 1;
 
-  if (now->length - first->length - distance (first, now) < SHORTEST_LOOP * spacing)
+  if (now->length - first->length - distance (first, now) < shortest)
     return self->overlap.open = FALSE;
 
   double extent = measure_extent (self);
-  const ActWaypoint *followed = find_followed (self, MAX (CLOSE * extent, spacing / 2), spacing);
+  const ActWaypoint *followed = find_followed (self, MAX (CLOSE * extent, spacing / 2), shortest);
   if (followed && !self->overlap.open) {
     self->overlap.anchor = *followed;
     self->overlap.from = now->length;
@@ -111,8 +124,7 @@ closes_loop (ActLaps *self, double spacing)
   if (!followed)
     return FALSE;
 
-  double loop = self->overlap.from - self->overlap.anchor.length;
-  double needed = MIN (OVERLAP_OF_LOOP * loop, OVERLAP_OF_EXTENT * extent);
+  double needed = MIN (OVERLAP_OF_LOOP * measure_loop (self), OVERLAP_OF_EXTENT * extent);
   return now->length - self->overlap.from >= MAX (needed, 2 * spacing);
 }
 
@@ -122,7 +134,7 @@ find_return (const ActLaps *self, const ActHistory *history)
 {
   const ActSample *samples = act_history_get_samples (history);
   const ActWaypoint *since = &self->waypoints[self->n - 1];
-  double margin = (self->overlap.from - self->overlap.anchor.length) / 4;
+  double margin = LATE * measure_loop (self);
   double best = INFINITY, best_t = samples[history->n - 1].t, t;
 
   while (since > self->waypoints && since->length > self->overlap.from - margin)
@@ -153,6 +165,7 @@ begin_lap (ActLaps *self, double t)
   self->waypoints[0] = anchor;
   self->n -= first - 1;
   self->spacing /= 2;
+  self->lapping = TRUE;
   self->overlap.open = FALSE;
 }
 
@@ -180,8 +193,12 @@ act_laps_add (ActLaps *self, const ActState *state, double reach, double *start)
   ActWaypoint *now = &self->waypoints[self->n++];
   now->at = locate (state);
   now->length = now[-1].length + distance (now - 1, now);
-  if (!closes_loop (self, spacing))
+  if (!closes_loop (self, spacing, MAX (SHORTEST_LOOP * least, COARSEST_LOOP * spacing)))
     return FALSE;
+  /* Laps vary, and one that joins the last a little late must not move the place of cutting. */
+  if (self->overlap.anchor.length - self->waypoints[0].length < LATE * measure_loop (self)
+      && self->lapping)
+    self->overlap.anchor = self->waypoints[0];
   *start = find_return (self, &state->history);
   begin_lap (self, *start);
   return TRUE;

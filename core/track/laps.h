@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   guint n;
   double spacing;
+  gboolean lapping; /* the first waypoint is where the last lap was cut */
   struct {
     gboolean open;      /* the path is following an earlier part of itself */
     ActWaypoint anchor; /* the earliest point of that part */
