@@ -41,7 +41,7 @@ typedef struct {
   guint entry, exit; /* ids of zones, or %ACT_NO_ID */
   guint n_chain;
   const guint *chain; /* indices of activities */
-  ActMapLine line;
+  ActMapLine line;    /* empty if it has no id */
 } ActMapRoute;
 
 typedef struct {

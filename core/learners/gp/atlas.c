@@ -1,0 +1,175 @@
+#include "core/learners/gp/atlas.h"
+#include <string.h>
+
+static gpointer
+allocate (ActAtlas *self, gsize n, gsize size)
+{
+  gpointer block = g_malloc0_n (n, size);
+  g_ptr_array_add (self->storage, block);
+  return block;
+}
+
+static ActMapLine
+describe_line (ActAtlas *self, const ActLine *table)
+{
+  ActMapPoint *points = allocate (self, table->n, sizeof *points);
+  double pace_variance = 0;
+  for (guint i = 0; i < table->n; i++) {
+    const double *row = act_line_row (table, i);
+    points[i] = (ActMapPoint){ .width = sqrt (row[ACT_POSITION_VARIANCE]),
+                               .time = row[ACT_CLOCK],
+                               .dwell = row[ACT_DWELL],
+                               .stops = row[ACT_STOPS] };
+    memcpy (points[i].position, row + ACT_POSITION, sizeof points[i].position);
+    pace_variance += row[ACT_SPEED_VARIANCE] / table->n;
+  }
+  return (ActMapLine){ table->n, points, table->spacing * act_line_end (table),
+                       sqrt (pace_variance) };
+}
+
+static void
+add_lane (ActNetwork *network, ActLine *table, ActLane lane)
+{
+  act_index_add (network->index, table);
+  lane.table = table;
+  g_array_append_val (network->lanes, lane);
+}
+
+static void
+lay_out_activities (ActAtlas *self)
+{
+  ActMap *map = &self->map;
+  ActMapActivity *activities = allocate (self, map->n_activities, sizeof *activities);
+  for (guint i = 0; i < map->n_activities; i++) {
+    const ActNode *node = &g_array_index (self->graph->nodes, ActNode, i);
+    activities[i] = (ActMapActivity){ node->id,       node->name,
+                                      node->evidence, node->evidence,
+                                      node->evidence, describe_line (self, node->activity->table) };
+    ActLane lane = { .evidence = node->evidence };
+    lane.next = act_map_transitions_from (map, i, &lane.n_next);
+    add_lane (&self->activities, node->activity->table, lane);
+  }
+  for (guint t = 0; t < map->n_transitions; t++) {
+    const ActMapTransition *transition = &map->transitions[t];
+    double *ends = &activities[transition->from].ends, *starts = &activities[transition->to].starts;
+    *ends = MAX (*ends - transition->evidence, 0);
+    *starts = MAX (*starts - transition->evidence, 0);
+  }
+  map->activities = activities;
+}
+
+static const ActLine *
+add_route_lane (ActAtlas *self, const ActWay *way)
+{
+  g_autoptr (ActLine) table = act_line_slice (way->line, 0, way->line->n);
+  act_line_expect (table);
+  act_line_finish (table, &self->dimensions);
+  add_lane (&self->routes, table,
+            (ActLane){ .evidence = way->evidence, .class_name = way->class_name });
+
+  for (guint i = 0; i < way->chain->len; i++) {
+    guint index = g_array_index (way->chain, guint, i);
+    self->routed[index] =
+        MIN (self->routed[index] + way->evidence / self->map.activities[index].evidence, 1);
+  }
+  return table;
+}
+
+/* The map has one route for all the ways of a group, drawn as the heaviest of them. */
+static void
+lay_out_routes (ActAtlas *self)
+{
+  const GArray *ways = self->graph->ways;
+  ActMapRoute *routes = allocate (self, ways->len, sizeof *routes);
+  const ActWay *drawn = NULL;
+  guint n = 0;
+  for (guint w = 0; w < ways->len; w++) {
+    const ActWay *way = &g_array_index (ways, ActWay, w);
+    const ActLine *table = way->line ? add_route_lane (self, way) : NULL;
+    if (!table && way->chain->len == 0)
+      continue;
+
+    gboolean another = !drawn || drawn->key != way->key;
+    n += another;
+    double evidence = routes[n - 1].evidence + way->evidence;
+    if (another || way->evidence > drawn->evidence) {
+      drawn = way;
+      routes[n - 1] =
+          (ActMapRoute){ .id = way->journey.route,
+                         .name = way->journey.name,
+                         .entry = way->journey.entry,
+                         .exit = way->journey.exit,
+                         .n_chain = way->chain->len,
+                         .chain = (guint *) way->chain->data,
+                         .line = table ? describe_line (self, table) : (ActMapLine){ 0 } };
+    }
+    routes[n - 1].evidence = evidence;
+  }
+  self->map.n_routes = n;
+  self->map.routes = routes;
+}
+
+static void
+find_scales (ActAtlas *self, const GPtrArray *paths)
+{
+  double log_spacing = 0, evidence = 0;
+  for (guint i = 0; i < self->activities.lanes->len; i++) {
+    const ActLane *lane = act_network_lane (&self->activities, i);
+    log_spacing += lane->evidence * log (lane->table->spacing);
+    evidence += lane->evidence;
+  }
+  self->spacing = evidence > 0 ? exp (log_spacing / evidence) : INFINITY;
+
+  guint n = MIN (paths->len, 64);
+  for (guint i = 0; i < n; i++) {
+    const ActPath *path = paths->pdata[i * paths->len / n];
+    self->map.period += path->period / n;
+    self->map.noise += path->noise / n;
+  }
+}
+
+static ActNetwork
+new_network (void)
+{
+  return (ActNetwork){ act_index_new (), g_array_new (FALSE, FALSE, sizeof (ActLane)) };
+}
+
+void
+act_atlas_init (ActAtlas *self, ActGraph *graph, const ActGrouping *grouping,
+                const ActDimensions *dimensions, guint64 tracks)
+{
+  *self = (ActAtlas){
+    .graph = act_graph_ref (graph),
+    .dimensions = *dimensions,
+    .map = { .axes = dimensions->axes,
+             .tracks = tracks,
+             .n_activities = graph->nodes->len,
+             .n_transitions = graph->transitions->len,
+             .transitions = (const ActMapTransition *) graph->transitions->data,
+             .n_zones = grouping->n_zones,
+             .zones = grouping->zones },
+    .activities = new_network (),
+    .routes = new_network (),
+    .storage = g_ptr_array_new_with_free_func (g_free),
+  };
+  self->routed = allocate (self, graph->nodes->len, sizeof *self->routed);
+  lay_out_activities (self);
+  lay_out_routes (self);
+  find_scales (self, grouping->paths);
+}
+
+static void
+clear_network (ActNetwork *network)
+{
+  act_index_free (network->index);
+  g_array_unref (network->lanes);
+}
+
+void
+act_atlas_clear (ActAtlas *self)
+{
+  clear_network (&self->activities);
+  clear_network (&self->routes);
+  g_ptr_array_unref (self->storage);
+  act_graph_unref (self->graph);
+}

@@ -1,0 +1,234 @@
+#include "core/learners/gp/beam.h"
+#include <string.h>
+
+/* Misfit is squared Mahalanobis distance, so that nothing here depends on units. Up to ORDINARY it
+ * is a track's own manner; at GATE a line explains no better than no line; and beyond WORST the
+ * tail is flat, so that one wild observation decides nothing. */
+#define ORDINARY 4.0
+#define GATE 16.0
+#define WORST 30.0
+
+/* For each step: the odds of leaving a line other than by a known transition, and of joining one
+ * from nowhere. */
+#define LEAVE_ODDS 0.005
+#define JOIN_ODDS 0.3
+
+/* The strain of such a change. */
+#define HOP_STRAIN 3.0
+
+/* How much a line learned from another class counts. */
+#define OTHER_CLASS 0.01
+
+/* Tracks begin and end within about this many stations of where their line does. */
+#define END_SLACK 2.0
+
+#define MAX_CANDIDATES (ACT_MAX_HITS + 4 * ACT_BEAM_WIDTH)
+
+typedef struct {
+  ActHypothesis guess;
+  ActProjection place;
+  double misfit, log_density;
+} Candidate;
+
+typedef struct {
+  const ActNetwork *network;
+  const ActDimensions *dimensions;
+  const ActStep *step;
+  gboolean opposed;
+  guint n;
+  Candidate candidates[MAX_CANDIDATES];
+} Round;
+
+/* The misfit of the step's heading, speed and fields, as far as they are chosen dimensions. They
+ * belong to the middle of the step. */
+static double
+measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
+{
+  const ActStep *step = round->step;
+  const ActDimensions *dimensions = round->dimensions;
+  double at = candidate->place.at - step->length / table->spacing / 2, heading[ACT_MAX_AXES];
+  const double *row = act_line_nearest (table, at);
+  act_line_read (table, at, ACT_HEADING, ACT_MAX_AXES, heading);
+  double turned = act_distance2 (step->heading, heading) / row[ACT_HEADING_VARIANCE];
+  double paced = step->speed - row[ACT_SPEED];
+  candidate->guess.turned = (float) turned;
+  candidate->guess.paced = (float) paced;
+
+  double misfit = dimensions->heading ? turned : 0;
+  if (dimensions->speed && !isnan (paced))
+    misfit += paced * paced / row[ACT_SPEED_VARIANCE];
+  for (guint f = 0; f < dimensions->n_fields; f++) {
+    const double *field =
+        act_line_nearest (table, candidate->place.at) + ACT_FIELDS + 2 * (gsize) f;
+    double gap = step->fields[dimensions->fields[f]] - field[0];
+    misfit += isnan (gap) ? 0 : gap * gap / field[1];
+  }
+  candidate->log_density += row[ACT_LOG_PEAK];
+  return act_dot (step->heading, heading) < 0 ? INFINITY : misfit;
+}
+
+/* The local likelihood of the step (thesis, equation 4.5). */
+static void
+measure (Round *round, Candidate *candidate)
+{
+  const ActLine *table = act_network_lane (round->network, candidate->guess.lane)->table;
+  double at = candidate->place.at;
+  const double *row = act_line_nearest (table, at);
+  double beyond = MAX (MAX (-at, at - act_line_end (table)), 0) * table->spacing;
+  double slack = END_SLACK * table->spacing;
+  double misfit = candidate->place.distance2 / row[ACT_POSITION_VARIANCE]
+                  + beyond * beyond / (slack * slack + row[ACT_POSITION_VARIANCE]);
+  candidate->log_density = -row[ACT_LOG_WIDTH] * (round->dimensions->axes - 1);
+
+  double motion = round->step->length > 0 ? measure_motion (round, table, candidate) : 0;
+  round->opposed |= isinf (motion) && misfit < GATE / 2;
+  candidate->misfit = misfit + motion < WORST ? misfit + motion : WORST;
+}
+
+/* Adds a way of being at @place, to any other way of being there. */
+static void
+propose (Round *round, guint lane, ActProjection place, double p, double strain)
+{
+  for (Candidate *known = round->candidates; known < round->candidates + round->n; known++) {
+    if (known->guess.lane == lane && fabs (known->place.at - place.at) < 1) {
+      known->guess.p += (float) p;
+      known->guess.strain = MIN (known->guess.strain, (float) strain);
+      return;
+    }
+  }
+  if (round->n == MAX_CANDIDATES)
+    return;
+  Candidate *candidate = &round->candidates[round->n++];
+  *candidate = (Candidate){ { lane, (float) place.at, (float) p, (float) strain, 0, NAN }, place };
+  measure (round, candidate);
+}
+
+/* Moves along a lane to near @guess, and at its end on to those that follow. */
+static void
+carry (Round *round, guint index, double guess, double p, double strain, guint depth)
+{
+  const ActLane *lane = act_network_lane (round->network, index);
+  ActProjection place = act_line_project (lane->table, round->step->position, guess);
+  double beyond = (place.at - act_line_end (lane->table)) * lane->table->spacing, staying = p;
+
+  /* An object that turned off a whole step ago is no longer ahead of the end. */
+  double overdue = (guess - act_line_end (lane->table)) * lane->table->spacing;
+  double left = beyond > 0 ? 1 : overdue > 0 ? 0.5 : 0;
+  for (guint i = 0; i < lane->n_next && left > 0 && depth > 0; i++) {
+    double share = left * p * lane->next[i].evidence / lane->evidence;
+    double spacing = act_network_lane (round->network, lane->next[i].to)->table->spacing;
+    carry (round, lane->next[i].to, MAX (beyond, overdue) / spacing, share, strain, depth - 1);
+    staying -= share;
+  }
+  propose (round, index, place, MAX (staying, LEAVE_ODDS * p), strain);
+}
+
+static double
+class_factor (const ActLane *lane, const char *class_name)
+{
+  return !lane->class_name || !class_name || lane->class_name == class_name ? 1 : OTHER_CLASS;
+}
+
+/* Shares @p among all lanes nearby, by their evidence (thesis, equation 4.6). */
+static void
+scatter (Round *round, double p, double strain)
+{
+  ActHit hits[ACT_MAX_HITS];
+  double priors[ACT_MAX_HITS], total = 0;
+  guint n = act_index_find (round->network->index, round->step->position, hits);
+  for (guint h = 0; h < n; h++) {
+    const ActLane *lane = act_network_lane (round->network, hits[h].line);
+    const double *row = act_line_nearest (lane->table, hits[h].projection.at);
+    gboolean near = hits[h].projection.distance2 < WORST * row[ACT_POSITION_VARIANCE];
+    priors[h] = near ? lane->evidence * class_factor (lane, round->step->class_name) : 0;
+    total += priors[h];
+  }
+  for (guint h = 0; h < n; h++)
+    if (priors[h] > 0)
+      propose (round, hits[h].line, hits[h].projection, p * priors[h] / total, strain);
+}
+
+static double
+least_misfit (const Round *round)
+{
+  double least = WORST;
+  for (guint i = 0; i < round->n; i++)
+    least = MIN (least, round->candidates[i].misfit);
+  return least;
+}
+
+/* Multiplies in the likelihoods. Lines that fit are told apart by their densities, but only misfit
+ * sets them all against being on no line. Returns: the total, with @unknown */
+static double
+weigh (Round *round, double unknown, double sharpness)
+{
+  double weight = round->step->weight, best = -INFINITY;
+  for (const Candidate *c = round->candidates; c < round->candidates + round->n; c++)
+    best = MAX (best, c->log_density - c->misfit / 2);
+
+  double least = least_misfit (round), least_excess = MAX (least - ORDINARY, 0);
+  double total = unknown * exp (-weight * (GATE - ORDINARY - least_excess) / 2);
+  for (Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
+    double excess = MAX (c->misfit - ORDINARY, 0) - least_excess;
+    double relative =
+        sharpness * (c->log_density - c->misfit / 2 - best) - (1 - sharpness) * excess / 2;
+    c->guess.p *= expf ((float) (weight * relative));
+    c->guess.strain = (float) MAX (c->guess.strain + weight * (c->misfit - ORDINARY) / 2, 0);
+    total += c->guess.p;
+  }
+  return total;
+}
+
+static void
+keep_likeliest (ActBeam *self, const Round *round, double total)
+{
+  const double negligible = 1e-4;
+  self->n = 0;
+  self->strain = self->stray_strain;
+  for (guint i = 0; i < round->n; i++) {
+    ActHypothesis guess = round->candidates[i].guess;
+    guess.p = (float) (guess.p / total);
+    self->strain = MIN (self->strain, guess.strain);
+    if (!(guess.p > negligible)
+        || (self->n == ACT_BEAM_WIDTH && guess.p <= self->items[self->n - 1].p))
+      continue;
+
+    guint slot = MIN (self->n, ACT_BEAM_WIDTH - 1);
+    self->n = slot + 1;
+    for (; slot > 0 && self->items[slot - 1].p < guess.p; slot--)
+      self->items[slot] = self->items[slot - 1];
+    self->items[slot] = guess;
+  }
+}
+
+void
+act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions *dimensions,
+                  const ActStep *step, double sharpness)
+{
+  Round round;
+  round.network = network;
+  round.dimensions = dimensions;
+  round.step = step;
+  round.opposed = FALSE;
+  round.n = 0;
+
+  double known = 0;
+  for (const ActHypothesis *guess = self->items; guess < self->items + self->n; guess++) {
+    double ahead = step->length / act_network_lane (network, guess->lane)->table->spacing;
+    carry (&round, guess->lane, guess->at + ahead, guess->p * (1 - LEAVE_ODDS), guess->strain, 3);
+    known += guess->p;
+  }
+
+  /* Looking round for other lanes is the dear part, and seldom matters while one fits well. */
+  double unknown = MAX (1 - known, 0), joining = self->steps == 0 ? 0.9 : JOIN_ODDS;
+  gboolean settling = self->steps < 2;
+  if (settling || unknown > 0.1 || least_misfit (&round) > ORDINARY || self->steps % 8 == 0)
+    scatter (&round, known * LEAVE_ODDS / 2 + unknown * joining,
+             self->strain + (settling ? 0 : HOP_STRAIN));
+
+  unknown = unknown * (1 - joining) + known * LEAVE_ODDS / 2;
+  self->stray_strain = MIN (self->strain + step->weight * (WORST - ORDINARY) / 2, 1e6);
+  self->opposed = round.opposed && least_misfit (&round) > GATE / 2;
+  self->steps++;
+  keep_likeliest (self, &round, weigh (&round, unknown, sharpness));
+}

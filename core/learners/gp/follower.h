@@ -1,0 +1,16 @@
+/* Follows one track along activities and along routes, and measures how odd it is. */
+#pragma once
+#include "core/learners/gp/beam.h"
+#include "core/model/model.h"
+G_BEGIN_DECLS
+
+/* In a recognition's places, `part` is an activity's lane, or a route's with this bit set. */
+#define ACT_ROUTE_PART (1U << 30)
+
+ActFollower *act_follower_new (void);
+
+/* See act_model_observe(). */
+void act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting,
+                           ActRecognition *recognition, ActSurprise *surprise);
+
+G_END_DECLS

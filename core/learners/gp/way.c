@@ -1,0 +1,222 @@
+#include "core/learners/gp/way.h"
+#include "core/learners/gp/strand.h"
+#include <stdlib.h>
+
+/* Fewer members than this do not make a kind of their own. */
+#define MIN_KIND 3
+
+/* A group's lines are measured again when it has taken this share more tracks, or this many. */
+#define REMEASURE_SHARE 0.2
+#define REMEASURE_TRACKS 64
+
+/* Values fall into two kinds when their means are this many deviations apart. Halving one bell
+ * curve gives 2.7, and a flat one 3.5. */
+#define KINDS_APART 6
+
+typedef struct {
+  const ActGroup *group;
+  const ActDimensions *dimensions;
+  GArray *ways;
+} Builder;
+
+static void
+way_clear (gpointer data)
+{
+  ActWay *way = data;
+  g_clear_pointer (&way->line, act_line_unref);
+  g_clear_pointer (&way->chain, g_array_unref);
+}
+
+GArray *
+act_ways_new (void)
+{
+  GArray *ways = g_array_new (FALSE, TRUE, sizeof (ActWay));
+  g_array_set_clear_func (ways, way_clear);
+  return ways;
+}
+
+/* Takes the line of @way, and fills in all that follows from its group. */
+static void
+add_way (const Builder *builder, ActWay way)
+{
+  const ActGroup *group = builder->group;
+  way.key = group->key;
+  way.journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
+  way.evidence = way.share * group->weight;
+  way.chain = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_array_append_val (builder->ways, way);
+}
+
+static double
+total_weight (const ActMember *members, guint n)
+{
+  double total = 0;
+  for (guint m = 0; m < n; m++)
+    total += members[m].weight;
+  return total;
+}
+
+static void
+measure_kind (const Builder *builder, const ActMember *members, guint n, const char *class_name)
+{
+  const ActGroup *group = builder->group;
+  ActLine *line = act_strand_measure (group->members[0].path, members, n, builder->dimensions);
+  if (!line)
+    return;
+  if (group->route != ACT_NO_ID)
+    act_line_round (line);
+  double share = total_weight (members, n) / total_weight (group->members, group->n_members);
+  add_way (
+      builder,
+      (ActWay){ .count = group->count, .class_name = class_name, .share = share, .line = line });
+}
+
+typedef struct {
+  double value;
+  ActMember member;
+} Ranked;
+
+static int
+compare_ranked (const void *a, const void *b)
+{
+  double x = ((const Ranked *) a)->value, y = ((const Ranked *) b)->value;
+  return (x > y) - (x < y);
+}
+
+/* The mean of a scalar @quantity along the path of @member. */
+static double
+mean_along (const ActMember *member, guint quantity, const ActDimensions *dimensions)
+{
+  g_autoptr (ActLine) line = act_strand_measure (member->path, member, 1, dimensions);
+  double sum = 0;
+  for (guint i = 0; line && i < line->n; i++)
+    sum += act_line_row (line, i)[act_quantity (quantity).column] / line->n;
+  return sum;
+}
+
+static double
+scatter (const Ranked *ranked, guint n, double *mean)
+{
+  double sum = 0;
+  *mean = 0;
+  for (guint i = 0; i < n; i++)
+    *mean += ranked[i].value / n;
+  for (guint i = 0; i < n; i++)
+    sum += (ranked[i].value - *mean) * (ranked[i].value - *mean);
+  return sum;
+}
+
+/* Returns: how many of @members, which it sorts, form a lower kind by @quantity; or 0 */
+static guint
+find_lower_kind (ActMember *members, guint n, guint quantity, const ActDimensions *dimensions)
+{
+  g_autofree Ranked *ranked = g_new (Ranked, n);
+  for (guint m = 0; m < n; m++)
+    ranked[m] = (Ranked){ mean_along (&members[m], quantity, dimensions), members[m] };
+  qsort (ranked, n, sizeof *ranked, compare_ranked);
+  for (guint m = 0; m < n; m++)
+    members[m] = ranked[m].member;
+
+  for (guint lower = MIN_KIND; lower + MIN_KIND <= n; lower++) {
+    double low, high,
+        within = scatter (ranked, lower, &low) + scatter (ranked + lower, n - lower, &high);
+    if (high - low > KINDS_APART * sqrt (within / (n - 2)) + 0.01 * fabs (high))
+      return lower;
+  }
+  return 0;
+}
+
+/* Parts members that share a path but differ clearly in a chosen dimension. */
+static void
+measure_kinds (const Builder *builder, ActMember *members, guint n, const char *class_name)
+{
+  const ActDimensions *dimensions = builder->dimensions;
+  guint first = dimensions->speed ? ACT_QUANTITY_SPEED : ACT_QUANTITY_FIELDS;
+  for (guint q = first; q < ACT_QUANTITY_FIELDS + dimensions->n_fields; q++) {
+    guint lower = find_lower_kind (members, n, q, dimensions);
+    if (lower > 0) {
+      measure_kinds (builder, members, lower, class_name);
+      measure_kinds (builder, members + lower, n - lower, class_name);
+      return;
+    }
+  }
+  measure_kind (builder, members, n, class_name);
+}
+
+/* Moves the members of @class_name to the front. Returns: how many there are */
+static guint
+gather_class (ActMember *members, guint n, const char *class_name)
+{
+  guint found = 0;
+  for (guint m = 0; m < n; m++) {
+    ActMember member = members[m];
+    if (member.path->class_name == class_name) {
+      members[m] = members[found];
+      members[found++] = member;
+    }
+  }
+  return found;
+}
+
+static void
+measure_group (const Builder *builder)
+{
+  const ActGroup *group = builder->group;
+  g_autofree ActMember *members = g_memdup2 (group->members, group->n_members * sizeof *members);
+  guint done = 0;
+  for (guint m = 0; m < group->n_members; m++) {
+    const char *class_name = group->members[m].path->class_name;
+    guint n = class_name ? gather_class (members + done, group->n_members - done, class_name) : 0;
+    if (n >= MIN (MIN_KIND, group->n_members)) {
+      measure_kinds (builder, members + done, n, class_name);
+      done += n;
+    }
+  }
+  if (done < group->n_members)
+    measure_kinds (builder, members + done, group->n_members - done, NULL);
+}
+
+/* Takes over the lines that @earlier has for the group from @cursor on, if they still hold. */
+static gboolean
+keep_group (const Builder *builder, const GArray *earlier, guint *cursor)
+{
+  const ActGroup *group = builder->group;
+  guint n_before = builder->ways->len;
+  for (; group->route != ACT_NO_ID && *cursor < earlier->len; ++*cursor) {
+    ActWay way = g_array_index (earlier, ActWay, *cursor);
+    if (way.key > group->key || !way.line)
+      break;
+    double gained = (double) group->count - (double) way.count;
+    if (way.key == group->key && gained >= 0
+        && gained < MIN (REMEASURE_SHARE * (double) way.count, REMEASURE_TRACKS)) {
+      act_line_ref (way.line);
+      add_way (builder, way);
+    }
+  }
+  return builder->ways->len > n_before;
+}
+
+static int
+compare_groups (const void *a, const void *b)
+{
+  const ActGroup *x = a, *y = b;
+  int by_standing = (x->route == ACT_NO_ID) - (y->route == ACT_NO_ID);
+  return by_standing ? by_standing : (x->key > y->key) - (x->key < y->key);
+}
+
+GArray *
+act_ways_from_groups (const ActGrouping *grouping, const GArray *earlier,
+                      const ActDimensions *dimensions)
+{
+  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (ActGroup));
+  g_array_append_vals (groups, grouping->groups, grouping->n_groups);
+  g_array_sort (groups, compare_groups);
+
+  Builder builder = { .dimensions = dimensions, .ways = act_ways_new () };
+  for (guint g = 0, cursor = 0; g < groups->len; g++) {
+    builder.group = &g_array_index (groups, ActGroup, g);
+    if (!keep_group (&builder, earlier, &cursor))
+      measure_group (&builder);
+  }
+  return builder.ways;
+}
