@@ -42,10 +42,9 @@ choose_length (gsize n)
 static void
 grid_init (Grid *self, const ActSgpusTarget *target)
 {
-  self->n = target->n;
-  self->m = 2 * self->n - 1;
-  self->length = choose_length (self->n);
-  self->unit = 0.0;
+  gsize n = target->n;
+
+  *self = (Grid){ .n = n, .m = 2 * n - 1, .length = choose_length (n) };
   for (gsize j = 0; j < self->m; j++)
     self->unit = MAX (self->unit, target->variances[j]);
 

@@ -116,7 +116,7 @@ by_rising_p (gconstpointer a, gconstpointer b)
 static guint
 check_chain (const ActMap *map, ActDirection direction, const ActChain *chain)
 {
-  double p = 1, distance = 0, odds[SMALL + 1];
+  double p = 1, distance = 0, odds[SMALL + 1] = { 0 };
   guint visited = chain->n == 1 ? 1U << SMALL : 0;
 
   for (guint i = 0; i < chain->n; i++) {
