@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('labels.c', 'pen.c', 'picture.c', 'ribbon.c', 'scene.c')

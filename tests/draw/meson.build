@@ -1,2 +1,2 @@
-programs = []
-needs = [core_dep]
+programs = ['picture']
+needs = [core_dep, cairo_dep]

@@ -1,0 +1,100 @@
+#include "core/draw/labels.h"
+#include <math.h>
+
+#define MAX_CHARACTERS 28
+#define HEIGHT 1.5 /* in font sizes */
+#define GAP 1.5
+
+typedef struct {
+  ActDot centre, half;
+} Box;
+
+struct _ActLabels {
+  cairo_t *cr;
+  double size;
+  GArray *boxes;
+};
+
+ActLabels *
+act_labels_new (cairo_t *cr, double size)
+{
+  ActLabels *self = g_new (ActLabels, 1);
+  *self = (ActLabels){ cr, size, g_array_new (FALSE, FALSE, sizeof (Box)) };
+  return self;
+}
+
+void
+act_labels_free (ActLabels *self)
+{
+  g_array_unref (self->boxes);
+  g_free (self);
+}
+
+void
+act_labels_avoid (ActLabels *self, ActDot centre, double size)
+{
+  Box box = { centre, { 0.5 * size, 0.5 * size } };
+  g_array_append_val (self->boxes, box);
+}
+
+static gboolean
+has_room (const ActLabels *self, Box box)
+{
+  for (guint i = 0; i < self->boxes->len; i++) {
+    const Box *other = &g_array_index (self->boxes, Box, i);
+    if (fabs (box.centre.x - other->centre.x) < box.half.x + other->half.x + GAP
+        && fabs (box.centre.y - other->centre.y) < box.half.y + other->half.y + GAP)
+      return FALSE;
+  }
+
+  ActDot low, high;
+  cairo_clip_extents (self->cr, &low.x, &low.y, &high.x, &high.y);
+  return box.centre.x - box.half.x >= low.x && box.centre.x + box.half.x <= high.x
+         && box.centre.y - box.half.y >= low.y && box.centre.y + box.half.y <= high.y;
+}
+
+static void
+draw_pill (cairo_t *cr, Box box, ActColour fill, ActColour rim)
+{
+  double radius = box.half.y, straight = box.half.x - radius;
+
+  cairo_arc (cr, box.centre.x + straight, box.centre.y, radius, -G_PI_2, G_PI_2);
+  cairo_arc (cr, box.centre.x - straight, box.centre.y, radius, G_PI_2, -G_PI_2);
+  cairo_close_path (cr);
+  act_pen_set_colour (cr, fill, 1.0);
+  cairo_fill_preserve (cr);
+  act_pen_set_colour (cr, rim, 1.0);
+  cairo_set_line_width (cr, 1.0);
+  cairo_stroke (cr);
+}
+
+static char *
+shorten (const char *text)
+{
+  if (g_utf8_strlen (text, -1) <= MAX_CHARACTERS)
+    return g_strdup (text);
+  g_autofree char *start = g_utf8_substring (text, 0, MAX_CHARACTERS - 1);
+  return g_strconcat (start, "…", NULL);
+}
+
+gboolean
+act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot away,
+                double clearance)
+{
+  g_autofree char *text = shorten (label->text);
+  act_pen_set_font (self->cr, self->size, label->filled);
+  double width = act_pen_measure (self->cr, text), height = HEIGHT * self->size;
+  ActDot half = { 0.5 * MAX (width + 0.8 * self->size, height), 0.5 * height };
+  Box box = {
+    { anchor.x + away.x * (clearance + half.x), anchor.y + away.y * (clearance + half.y) }, half
+  };
+  if (!has_room (self, box))
+    return FALSE;
+
+  ActColour ground = label->filled ? label->colour : ACT_COLOUR_WHITE;
+  ActColour ink = label->filled ? ACT_COLOUR_WHITE : label->colour;
+  g_array_append_val (self->boxes, box);
+  draw_pill (self->cr, box, ground, ink);
+  act_pen_write (self->cr, (ActDot){ box.centre.x - 0.5 * width, box.centre.y }, ink, text);
+  return TRUE;
+}

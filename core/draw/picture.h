@@ -1,0 +1,30 @@
+/* A whole page: a map over its tracks, with a title, a key and a scale bar. */
+#pragma once
+#include "core/draw/scene.h"
+G_BEGIN_DECLS
+
+typedef struct {
+  const ActMap *map;
+  const GPtrArray *paths; /* of ActPath, in the map's space */
+  ActDrawSubject subject;
+  gboolean geographic; /* units are metres, and y is north */
+  gboolean flip_y;     /* y grows downwards, as in an image */
+  const char *title;   /* UTF-8 */
+  const char *subtitle;
+} ActPicture;
+
+/* The page, in pixels, and where the scene lies on it. */
+typedef struct {
+  int width, height;
+  cairo_matrix_t view;
+} ActPage;
+
+/* Shapes the page to the scene: all of the map, and all but the outermost bits of the tracks. */
+ActPage act_picture_lay_out (const ActPicture *self);
+
+void act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr);
+
+/* Replaces @path, which must end in .png or .svg, atomically. */
+gboolean act_picture_save (const ActPicture *self, const char *path, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,22 @@
+/* Draws tracks and maps onto any cairo context, over what is there. @view takes the scene's first
+ * two axes to the context's units; lines and text are sized for those being pixels. */
+#pragma once
+#include "core/model/map.h"
+#include "core/track/path.h"
+#include <cairo.h>
+G_BEGIN_DECLS
+
+typedef enum {
+  ACT_DRAW_ACTIVITIES,
+  ACT_DRAW_ROUTES,
+} ActDrawSubject;
+
+/* Draws @paths (element-type ActPath), the fainter the more there are. */
+void act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths);
+
+/* Draws ribbons of their true width around lines weighted by evidence, with arrows, stops, entries
+ * and exits. Where labels would collide, those with the least evidence are left out. */
+void act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
+                   ActDrawSubject subject);
+
+G_END_DECLS
