@@ -1,1 +1,4 @@
-core_sources += files()
+core_sources += files(
+  'airways.c', 'city.c', 'imitation.c', 'junctions.c', 'mover.c', 'scene.c', 'simulator.c',
+  'thesis-scenes.c',
+)
