@@ -7,6 +7,9 @@
 /* A path has lost its shape once thinning moves it by this share of its extent. */
 #define MAX_LOSS 0.005
 
+/* Jitter that drifts can wander this many deviations across, and has no shape to lose. */
+#define WANDERING 100
+
 struct _ActTrail {
   gint references;
   ActSpace *space;
@@ -109,8 +112,9 @@ act_history_thin (ActHistory *self)
   ActPath path = view (self);
   double loss;
   g_autoptr (ActPath) thinned = act_path_thin (&path, ACT_MAX_HISTORY / 2, &loss);
+  double extent = act_path_extent (thinned);
 
-  if (loss > MAX_LOSS * act_path_extent (thinned) + ACT_BEYOND_NOISE * self->noise)
+  if (extent > WANDERING * self->noise && loss > MAX_LOSS * extent + ACT_BEYOND_NOISE * self->noise)
     return FALSE;
   move_to (self, thinned, 0);
   return TRUE;

@@ -43,7 +43,7 @@ is_out_of_reach (const ActJumpWatch *self, const ActJumpPrior *prior, const ActF
   if (FAR * reach <= ACT_BEYOND_NOISE * filter->noise || reach < SETTLED * speed * step)
     return FALSE;
   return miss > FAR * reach
-         && miss > speed * MAX (MANOEUVRE * dt, LURCH * step) + ACT_BEYOND_NOISE * deviation;
+         && miss > hypot (speed * MAX (MANOEUVRE * dt, LURCH * step), ACT_BEYOND_NOISE * deviation);
 }
 
 /* Judges an open leap as soon as the way back would stand out from the noise. */
@@ -100,7 +100,7 @@ act_jump_watch_check (ActJumpWatch *self, const ActJumpPrior *prior, const ActFi
   *since = self->leap.landing.t;
   if (self->leap.open && has_reversed (self, sample))
     return TRUE;
-  if (self->states < SETTLED || miss <= BEYOND_VARIANCE * variance)
+  if (self->states <= SETTLED || miss <= BEYOND_VARIANCE * variance)
     return FALSE;
   open_leap (self, filter, sample, variance);
   *since = sample->t;
@@ -113,7 +113,9 @@ act_jump_watch_update (ActJumpWatch *self, ActJumpPrior *prior, const ActFilter 
 {
   self->states++;
   self->reach = MAX (self->reach, act_squared_distance (self->start, filter->position));
-  self->top_speed = MAX (self->top_speed, act_squared_length (filter->velocity));
+  /* The first velocities are mostly noise. */
+  if (self->states > SETTLED)
+    self->top_speed = MAX (self->top_speed, act_squared_length (filter->velocity));
   act_average_add (&prior->reach, self->reach, SCENE_MEMORY);
   act_average_add (&prior->top_speed, self->top_speed, SCENE_MEMORY);
 }

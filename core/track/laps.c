@@ -27,6 +27,9 @@
 /* The overlap may begin this share of a loop after the path passed the anchor. */
 #define LATE 0.25
 
+/* The chord of two steps over their length is 0.87 on a hexagon, and 0.64 on a random walk. */
+#define SMOOTH 0.8
+
 static ActSample
 locate (const ActState *state)
 {
@@ -106,6 +109,20 @@ measure_loop (const ActLaps *self)
   return self->overlap.from - self->overlap.anchor.length;
 }
 
+/* Whether the loop was travelled with a purpose. Jitter that drifts also comes back to itself. */
+static gboolean
+is_smooth (const ActLaps *self)
+{
+  const ActWaypoint *w = &self->waypoints[self->n - 1];
+  double chords = 0, arcs = 0;
+
+  for (; w >= self->waypoints + 2 && w[-1].length > self->overlap.anchor.length; w--) {
+    chords += distance (w - 2, w);
+    arcs += w->length - w[-2].length;
+  }
+  return chords > SMOOTH * arcs;
+}
+
 static gboolean
 closes_loop (ActLaps *self, double spacing, double shortest)
 {
@@ -125,7 +142,7 @@ closes_loop (ActLaps *self, double spacing, double shortest)
     return FALSE;
 
   double needed = MIN (OVERLAP_OF_LOOP * measure_loop (self), OVERLAP_OF_EXTENT * extent);
-  return now->length - self->overlap.from >= MAX (needed, 2 * spacing);
+  return now->length - self->overlap.from >= MAX (needed, 2 * spacing) && is_smooth (self);
 }
 
 /* When @history came closest to the anchor, since shortly before the overlap began. */

@@ -6,7 +6,7 @@
 /* In deviations of the noise: the most that jitter moves a sample from between its neighbours, and
  * the most that it leaves a calmed sample from a chord. */
 #define JITTER 3.0
-#define TOLERANCE 2.0
+#define TOLERANCE 2.5
 
 /* Detail below this share of the extent does not matter, even where there is no noise. */
 #define FINEST_DETAIL 5e-4

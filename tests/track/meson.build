@@ -1,2 +1,2 @@
-programs = []
+programs = ['filter', 'frame', 'laps', 'path', 'space', 'tracker']
 needs = [core_dep]
