@@ -1,2 +1,2 @@
-programs = []
+programs = ['imitation', 'scenes']
 needs = [core_dep]
