@@ -1,1 +1,13 @@
-core_sources += files('predictor.c')
+core_sources += files(
+  'archive.c',
+  'consensus.c',
+  'cues.c',
+  'experience.c',
+  'forecaster.c',
+  'gate.c',
+  'mixture.c',
+  'motion.c',
+  'perceptron.c',
+  'predictor.c',
+  'rehearsal.c',
+)

@@ -1,77 +1,216 @@
 #include "core/forecast/predictor.h"
 #include "core/base/error.h"
-#include <math.h>
+#include "core/forecast/forecaster.h"
+#include "core/model/classifier.h"
+
+/* What is kept of one open track. */
+typedef struct {
+  guint64 number;
+  ActWatch *watches[ACT_MAX_HORIZONS];
+} Subject;
 
 struct _ActPredictor {
   guint n_horizons;
   double horizons[ACT_MAX_HORIZONS];
-  ActPredictorStats stats;
+  ActForecaster *forecasters[ACT_MAX_HORIZONS];
+  GHashTable *subjects; /* by track number */
+  ActSpace *space;      /* that the forecasters work in */
+  ActModel *model;      /* the latest seen */
+  guint64 tracks;       /* how many have been seen in this space */
+  ActClassifier *classifier;
+  ActPredictorStats stats; /* without the outcomes of the present forecasters */
 };
+
+static void
+subject_free (gpointer data)
+{
+  Subject *subject = data;
+
+  for (guint h = 0; h < ACT_MAX_HORIZONS; h++)
+    g_clear_pointer (&subject->watches[h], act_watch_free);
+  g_free (subject);
+}
+
+static gboolean
+parse_horizons (ActPredictor *self, const char *horizons, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (horizons ? horizons : "", ",", -1);
+  guint n = g_strv_length (words);
+
+  if (n < 1 || n > ACT_MAX_HORIZONS) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING, "horizons: give from 1 to %d, not %u",
+                 ACT_MAX_HORIZONS, n);
+    return FALSE;
+  }
+  for (guint h = 0; h < n; h++) {
+    char *end;
+
+    self->horizons[h] = g_ascii_strtod (g_strstrip (words[h]), &end);
+    if (*end || !(self->horizons[h] >= ACT_MIN_HORIZON && self->horizons[h] <= ACT_MAX_HORIZON)) {
+      g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
+                   "horizons: \"%s\" is not a number of seconds from %g to %g", words[h],
+                   ACT_MIN_HORIZON, ACT_MAX_HORIZON);
+      return FALSE;
+    }
+  }
+  self->n_horizons = n;
+  return TRUE;
+}
 
 ActPredictor *
 act_predictor_new (const char *horizons, GError **error)
 {
   g_autoptr (ActPredictor) self = g_new0 (ActPredictor, 1);
-  g_auto (GStrv) words = g_strsplit (horizons ? horizons : "", ",", -1);
 
-  self->n_horizons = g_strv_length (words);
-  if (self->n_horizons < 1 || self->n_horizons > ACT_MAX_HORIZONS) {
-    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING, "horizons: give from 1 to %d, not %u",
-                 ACT_MAX_HORIZONS, self->n_horizons);
-    return NULL;
-  }
-  for (guint h = 0; h < self->n_horizons; h++) {
-    char *end;
-    self->horizons[h] = g_ascii_strtod (g_strstrip (words[h]), &end);
-    if (*end || !isfinite (self->horizons[h]) || self->horizons[h] <= 0) {
-      g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
-                   "horizons: \"%s\" is not a positive number of seconds", words[h]);
-      return NULL;
-    }
-  }
-  return g_steal_pointer (&self);
+  self->subjects = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, subject_free);
+  self->classifier = act_classifier_new ();
+  return parse_horizons (self, horizons, error) ? g_steal_pointer (&self) : NULL;
+}
+
+static void
+forget_scene (ActPredictor *self)
+{
+  g_hash_table_remove_all (self->subjects);
+  for (guint h = 0; h < self->n_horizons; h++)
+    g_clear_pointer (&self->forecasters[h], act_forecaster_free);
+  g_clear_pointer (&self->space, act_space_unref);
+  g_clear_object (&self->model);
+  self->tracks = 0;
 }
 
 void
 act_predictor_free (ActPredictor *self)
 {
+  forget_scene (self);
+  g_hash_table_unref (self->subjects);
+  act_classifier_free (self->classifier);
   g_free (self);
-}
-
-/* The state's Gaussian, carried forward at constant velocity. */
-static void
-extrapolate (const ActState *state, guint axes, double h, ActPrediction *prediction)
-{
-  const guint v = ACT_MAX_AXES;
-  ActMode *mode = prediction->modes;
-
-  prediction->horizon = h;
-  prediction->n_modes = 1;
-  mode->p = 1;
-  for (guint a = 0; a < axes; a++) {
-    prediction->position[a] = mode->mean[a] = state->position[a] + h * state->velocity[a];
-    for (guint b = 0; b < axes; b++)
-      mode->cov[a][b] = state->cov[a][b] + h * (state->cov[a][v + b] + state->cov[v + a][b]) +
-                        h * h * state->cov[v + a][v + b];
-  }
-}
-
-void
-act_predictor_process (ActPredictor *self, ActFrame *frame)
-{
-  guint n = frame->n_states * self->n_horizons;
-
-  g_free (frame->predictions);
-  frame->n_horizons = self->n_horizons;
-  frame->predictions = g_new0 (ActPrediction, n);
-  for (guint i = 0; i < n; i++)
-    extrapolate (&frame->states[i / self->n_horizons], frame->space->axes,
-                 self->horizons[i % self->n_horizons], &frame->predictions[i]);
-  self->stats.predictions += n;
 }
 
 ActPredictorStats
 act_predictor_get_stats (const ActPredictor *self)
 {
-  return self->stats;
+  ActPredictorStats stats = self->stats;
+
+  for (guint h = 0; h < self->n_horizons && self->space; h++)
+    stats.outcomes += act_forecaster_get_outcomes (self->forecasters[h]);
+  return stats;
+}
+
+static void
+enter_space (ActPredictor *self, ActSpace *space)
+{
+  self->stats = act_predictor_get_stats (self);
+  forget_scene (self);
+  self->space = act_space_ref (space);
+  for (guint h = 0; h < self->n_horizons; h++)
+    self->forecasters[h] = act_forecaster_new (space->axes, self->horizons[h]);
+}
+
+/* Whether all that @model has learned since the last one came from this stream, which the
+ * forecasters have learned from too. Snapshots of one learner share their paths. */
+static gboolean
+grew_up_here (const ActPredictor *self, ActModel *model)
+{
+  if (!self->model)
+    return FALSE;
+  GPtrArray *old = act_model_get_paths (self->model), *now = act_model_get_paths (model);
+
+  for (guint i = 0; i < now->len; i++)
+    if (g_ptr_array_find (old, now->pdata[i], NULL))
+      return TRUE;
+  return old->len == 0 && act_model_get_map (model)->tracks <= self->tracks;
+}
+
+static void
+meet_model (ActPredictor *self, ActModel *model)
+{
+  GPtrArray *paths = act_model_get_paths (model);
+
+  if (paths->len > 0 && !grew_up_here (self, model))
+    for (guint h = 0; h < self->n_horizons; h++)
+      act_forecaster_rehearse (self->forecasters[h], paths);
+  g_set_object (&self->model, model);
+}
+
+/* Returns: (transfer none) (nullable): the frame's model, if its states are now recognised by it */
+static ActModel *
+recognise (ActPredictor *self, ActFrame *frame)
+{
+  static const ActClassifierSettings settings = { .top_k = ACT_MAX_RANKED, .silent = TRUE };
+
+  if (!frame->model)
+    return NULL;
+  if (!frame->recognitions && !act_classifier_process (self->classifier, &settings, frame, NULL))
+    return NULL;
+  return ACT_MODEL (frame->model);
+}
+
+static void
+forget_ended (ActPredictor *self, const GArray *events)
+{
+  for (guint i = 0; i < events->len; i++) {
+    const ActEvent *event = &g_array_index (events, ActEvent, i);
+
+    if (event->type == ACT_EVENT_TRACK_END)
+      g_hash_table_remove (self->subjects, &event->track->number);
+  }
+}
+
+static Subject *
+find_subject (ActPredictor *self, const ActTrack *track)
+{
+  Subject *subject = g_hash_table_lookup (self->subjects, &track->number);
+
+  if (subject)
+    return subject;
+  subject = g_new0 (Subject, 1);
+  subject->number = track->number;
+  for (guint h = 0; h < self->n_horizons; h++)
+    subject->watches[h] = act_forecaster_watch (self->forecasters[h]);
+  g_hash_table_insert (self->subjects, &subject->number, subject);
+  self->tracks++;
+  return subject;
+}
+
+static void
+predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index)
+{
+  const ActState *state = &frame->states[index];
+  const ActRecognition *recognition = model ? &frame->recognitions[index] : NULL;
+  ActPrediction *predictions = &frame->predictions[(gsize) index * self->n_horizons];
+  Subject *subject = find_subject (self, state->track);
+
+  predictions->next.n = predictions->exits.n = 0;
+  if (model)
+    act_model_look_ahead (model, recognition, &predictions->next, &predictions->exits);
+  for (guint h = 0; h < self->n_horizons; h++) {
+    act_watch_predict (subject->watches[h], state, model, recognition, &predictions[h]);
+    if (h > 0) {
+      predictions[h].next = predictions->next;
+      predictions[h].exits = predictions->exits;
+    }
+  }
+  self->stats.predictions += self->n_horizons;
+}
+
+void
+act_predictor_process (ActPredictor *self, ActFrame *frame)
+{
+  ActModel *model = recognise (self, frame);
+
+  if (frame->events)
+    forget_ended (self, frame->events);
+  if (frame->n_states == 0)
+    return;
+  if (frame->space != self->space && !(self->space && act_space_equal (self->space, frame->space)))
+    enter_space (self, frame->space);
+  if (model && model != self->model)
+    meet_model (self, model);
+
+  g_free (frame->predictions);
+  frame->n_horizons = self->n_horizons;
+  frame->predictions = g_new (ActPrediction, (gsize) frame->n_states * self->n_horizons);
+  for (guint i = 0; i < frame->n_states; i++)
+    predict_state (self, model, frame, i);
 }

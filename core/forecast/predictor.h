@@ -5,6 +5,10 @@ G_BEGIN_DECLS
 
 #define ACT_MAX_HORIZONS 16
 
+/* In seconds. */
+#define ACT_MIN_HORIZON 1e-6
+#define ACT_MAX_HORIZON 1e9
+
 typedef struct _ActPredictor ActPredictor;
 
 typedef struct {

@@ -1,0 +1,34 @@
+/* Predicts positions at one horizon, and learns from how its predictions turn out. */
+#pragma once
+#include "core/model/model.h"
+G_BEGIN_DECLS
+
+typedef struct _ActForecaster ActForecaster;
+
+/* What a forecaster knows of one open track. It must not outlive the forecaster. */
+typedef struct _ActWatch ActWatch;
+
+ActForecaster *act_forecaster_new (guint axes, double horizon);
+void act_forecaster_free (ActForecaster *self);
+
+/* Learns from @paths (#ActPath), as act_rehearse() describes. */
+void act_forecaster_rehearse (ActForecaster *self, const GPtrArray *paths);
+
+/* Returns: how many predictions have been checked against what happened */
+guint64 act_forecaster_get_outcomes (const ActForecaster *self);
+
+/* Returns: (transfer full): a watch on a track that has yet to be observed */
+ActWatch *act_forecaster_watch (ActForecaster *self);
+void act_watch_free (ActWatch *self);
+
+/**
+ * act_watch_predict:
+ * @state: the track's next
+ * @model: (nullable): the model by which @recognition was made
+ *
+ * Fills in the horizon, position and modes of @prediction.
+ */
+void act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
+                        const ActRecognition *recognition, ActPrediction *prediction);
+
+G_END_DECLS

@@ -1,0 +1,220 @@
+/* A mixture density network whose outputs are corrections to a prior. The best guess has outputs of
+ * its own, trained on distance, so it tends to the geometric median and not to the mean. */
+#include "core/forecast/gate.h"
+#include "core/forecast/perceptron.h"
+
+enum {
+  MODE_CORE,
+  MODE_TAIL,
+  MODE_DISSENT,
+  MODE_MODEL,
+  MODE_STAY
+};
+
+/* The mixture before anything is learned, in the frame's unit. */
+static const float prior_odds[ACT_LANES] = { 0.5F, 0.2F, 0.12F, 0.15F, 0.03F };
+static const float prior_widths[ACT_LANES] = { 0.5F, 2.5F, 1, 1, 0.5F, 1, 1, 1 };
+
+/* How far an output of 1 moves each mode. Staying put stays put. */
+static const float mobility[ACT_LANES] = { 0.25F, 1.25F, 0.5F, 0.5F, 0 };
+
+/* Odds and widths stay within e to this power of the prior's. Widths are not trained below e to the
+ * minus NARROWEST, where objects that stand exactly still would take them without end. */
+#define LOG_RANGE 6
+#define NARROWEST 4
+
+/* An outcome pulls a mode no harder than if it were this many deviations away. */
+#define OUTLYING 4
+
+/* The weight of distance against log density, and the distance in units at which it is rounded. */
+#define DISTANCE_WEIGHT 6
+#define ROUNDING 0.02F
+
+/* Few lessons are soon learned by heart, so weight decay is that of a fixed prior: it falls as one
+ * over their number. */
+#define LEAST_DECAY 0.1F
+#define PRIOR_STRENGTH 2000
+#define PRIOR_LESSONS 200
+
+/* The perceptron's outputs. Pairs are along the heading and across it. Rows of modes are read a
+ * whole register at a time, so `gains` comes last. */
+typedef struct {
+  float odds[ACT_MODES];                 /* logarithms */
+  float widths[ACT_MAX_AXES][ACT_MODES]; /* logarithms */
+  float shifts[2][ACT_MODES];
+  float spare[2];
+  float gains[2][ACT_TERMS];
+} Outputs;
+
+G_STATIC_ASSERT (sizeof (Outputs) == sizeof (float[ACT_PERCEPTRON_OUTPUTS]));
+G_STATIC_ASSERT (ACT_FEATURES == ACT_PERCEPTRON_INPUTS);
+
+typedef struct {
+  ActCues cues;
+  ActVector outcome;
+  guint axes;
+} Lesson;
+
+struct _ActGate {
+  guint axes;
+  ActPerceptron *perceptron;
+  GArray *lessons;
+  guint64 noted;
+  float credit; /* lessons still to be studied */
+  guint64 random;
+};
+
+ActGate *
+act_gate_new (guint axes)
+{
+  ActGate *self = g_new0 (ActGate, 1);
+
+  self->axes = axes;
+  self->perceptron = act_perceptron_new ();
+  self->lessons = g_array_new (FALSE, FALSE, sizeof (Lesson));
+  return self;
+}
+
+void
+act_gate_free (ActGate *self)
+{
+  act_perceptron_free (self->perceptron);
+  g_array_unref (self->lessons);
+  g_free (self);
+}
+
+/* Fills a register with @priors times e to the @logarithms. */
+static void
+scale_priors (const float *priors, const float logarithms[ACT_MODES], float *restrict scaled)
+{
+  memcpy (scaled, logarithms, sizeof (ActLanes));
+  ACT_FOR_LANES (k, ACT_LANES)
+  scaled[k] = CLAMP (scaled[k], -LOG_RANGE, LOG_RANGE);
+  ACT_FOR_LANES (k, ACT_LANES)
+  scaled[k] = priors[k] * act_rough_exp (scaled[k]);
+}
+
+static void
+decode (const ActCues *cues, const Outputs *out, guint axes, ActMixture *mixture)
+{
+  float sum = 0;
+
+  mixture->axes = axes;
+  for (guint a = 0; a < ACT_MAX_AXES; a++) {
+    float best = cues->anchors[ACT_ANCHOR_PRIOR].of[a]
+                 + act_lanes_dot (out->gains[MIN (a, 1)], cues->terms[a], ACT_TERMS);
+    ActLanes means = { best, best, cues->anchors[ACT_ANCHOR_DISSENT].of[a],
+                       cues->anchors[ACT_ANCHOR_MODEL].of[a] };
+
+    if (a < 2)
+      means += *(const ActLanes *) mobility * *(const ActLanes *) out->shifts[a];
+    mixture->best.of[a] = best;
+    *(ActLanes *) mixture->means[a] = means;
+    scale_priors (prior_widths, out->widths[a], mixture->deviations[a]);
+  }
+  scale_priors (prior_odds, out->odds, mixture->p);
+  for (guint k = 0; k < ACT_MODES; k++)
+    sum += mixture->p[k];
+  *(ActLanes *) mixture->p /= sum;
+}
+
+ACT_VECTORISED void
+act_gate_predict (const ActGate *self, const ActCues *cues, ActMixture *mixture)
+{
+  Outputs out;
+
+  act_perceptron_run (self->perceptron, cues->features, (float *) &out);
+  decode (cues, &out, self->axes, mixture);
+}
+
+/* The gradient of the distance from the best guess to the outcome. Weighing by the stakes would be
+ * true to the scene's units; their root keeps a few large misses from drowning the rest. */
+static void
+distance_slopes (const Lesson *lesson, const ActMixture *mixture, Outputs *restrict slopes)
+{
+  const ActCues *cues = &lesson->cues;
+  ActVector miss = act_vector_add (mixture->best, -1, lesson->outcome);
+  float weight = DISTANCE_WEIGHT * sqrtf (MIN (cues->stakes, 1));
+  ActVector way = act_vector_scale (weight / (act_vector_length (miss) + ROUNDING), miss);
+
+  ACT_FOR_LANES (t, ACT_TERMS)
+  {
+    slopes->gains[0][t] = way.of[0] * cues->terms[0][t];
+    slopes->gains[1][t] = way.of[1] * cues->terms[1][t] + way.of[2] * cues->terms[2][t];
+  }
+}
+
+/* The gradient of the negative log density. That of a mean is taken in its own deviations, so that
+ * narrow modes are not thrown about. */
+static void
+density_slopes (const Lesson *lesson, const ActMixture *mixture, const Outputs *out,
+                Outputs *restrict slopes)
+{
+  float shares[ACT_LANES], z[ACT_LANES];
+
+  act_mixture_explain (mixture, lesson->outcome, shares);
+  for (guint k = 0; k < ACT_MODES; k++)
+    slopes->odds[k] = mixture->p[k] - shares[k];
+  for (guint a = 0; a < lesson->axes; a++) {
+    ACT_FOR_LANES (k, ACT_LANES)
+    {
+      z[k] = (lesson->outcome.of[a] - mixture->means[a][k]) / mixture->deviations[a][k];
+      z[k] = CLAMP (z[k], -OUTLYING, OUTLYING);
+    }
+    for (guint k = 0; k < ACT_MODES; k++)
+      slopes->widths[a][k] = shares[k] * ((float) (out->widths[a][k] > -NARROWEST) - z[k] * z[k]);
+    for (guint k = 0; k < MODE_STAY && a < 2; k++)
+      slopes->shifts[a][k] = -shares[k] * z[k];
+  }
+}
+
+ACT_VECTORISED static void
+loss (gconstpointer example, const float *outputs, float *slopes)
+{
+  const Lesson *lesson = example;
+  ActMixture mixture;
+
+  *(Outputs *) slopes = (Outputs){ 0 };
+  decode (&lesson->cues, (const Outputs *) outputs, lesson->axes, &mixture);
+  distance_slopes (lesson, &mixture, (Outputs *) slopes);
+  density_slopes (lesson, &mixture, (const Outputs *) outputs, (Outputs *) slopes);
+}
+
+void
+act_gate_note (ActGate *self, const ActCues *cues, ActVector outcome)
+{
+  if (self->lessons->len < ACT_MAX_LESSONS)
+    g_array_set_size (self->lessons, self->lessons->len + 1);
+  g_array_index (self->lessons, Lesson, self->noted++ % ACT_MAX_LESSONS) =
+      (Lesson){ *cues, outcome, self->axes };
+}
+
+/* A quarter of each batch is mirrored: left and right are presumed alike until shown otherwise. */
+static void
+study_batch (ActGate *self)
+{
+  gconstpointer batch[ACT_PERCEPTRON_BATCH];
+  Lesson mirrored[ACT_PERCEPTRON_BATCH / 4];
+  guint n = self->lessons->len;
+
+  for (guint b = 0; b < ACT_PERCEPTRON_BATCH; b++)
+    batch[b] = &g_array_index (self->lessons, Lesson, act_draw_below (&self->random, n));
+  for (guint b = 0; b < G_N_ELEMENTS (mirrored); b++) {
+    mirrored[b] = *(const Lesson *) batch[b];
+    act_cues_mirror (&mirrored[b].cues);
+    mirrored[b].outcome.of[1] *= -1;
+    batch[b] = &mirrored[b];
+  }
+  act_perceptron_train (self->perceptron, batch, loss,
+                        LEAST_DECAY + PRIOR_STRENGTH / ((float) n + PRIOR_LESSONS));
+}
+
+void
+act_gate_study (ActGate *self, float n)
+{
+  self->credit += n;
+  while (self->credit >= ACT_PERCEPTRON_BATCH) {
+    study_batch (self);
+    self->credit -= ACT_PERCEPTRON_BATCH;
+  }
+}
