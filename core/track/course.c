@@ -100,7 +100,8 @@ time_step (ActCourse *self, ActScenePrior *scene, double dt)
   if (self->states == 1)
     act_average_add_limited (&scene->first_step, dt, SCENE_MEMORY, SCENE_MEMORY);
   act_average_add_limited (&self->step, dt, STEP_MEMORY, STEP_LIMIT);
-  self->hole = MAX (self->hole * HOLE_FADING, dt);
+  /* Before its first step, a hole is only a guess from an earlier track of the same id. */
+  self->hole = self->states == 1 ? dt : MAX (self->hole * HOLE_FADING, dt);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* Real tracks glitch by tens of deviations, so a miss alone proves nothing. A track jumps if
  *
  * - it lands where it could not have got to, and a good part of a whole track's length away; or
- * - it leaps further aside than a turn could take it, and goes on the opposite way at about the
+ * - it leaps further aside than its speed could take it, and goes on the opposite way at about the
  *   same speed. */
 #include "core/track/jump.h"
 #include "core/track/history.h"
@@ -18,6 +18,9 @@
 
 /* Observations that it takes to show how something moves. */
 #define SETTLED 4
+
+/* A top speed is the estimate less this many deviations, or noise would set the record. */
+#define SURELY 1.0
 
 /* The share of a track's reach that is far. */
 #define FAR 0.25
@@ -79,10 +82,10 @@ static void
 open_leap (ActJumpWatch *self, const ActFilter *filter, const ActSample *sample, double variance)
 {
   double speed = act_squared_length (filter->velocity);
-  double turn = MANOEUVRE * (sample->t - filter->t);
+  double dt = sample->t - filter->t;
 
   if (self->leap.open || speed < self->top_speed / 4 || speed < BEYOND_VARIANCE * filter->cov[0].vv
-      || measure_aside (filter, sample) < MAX (BEYOND_VARIANCE * variance, turn * turn * speed))
+      || measure_aside (filter, sample) < BEYOND_VARIANCE * variance + dt * dt * speed)
     return;
   self->leap.open = TRUE;
   self->leap.states = self->states;
@@ -111,11 +114,14 @@ act_jump_watch_check (ActJumpWatch *self, const ActJumpPrior *prior, const ActFi
 void
 act_jump_watch_update (ActJumpWatch *self, ActJumpPrior *prior, const ActFilter *filter)
 {
+  double speed = act_squared_length (filter->velocity);
+
   self->states++;
   self->reach = MAX (self->reach, act_squared_distance (self->start, filter->position));
-  /* The first velocities are mostly noise. */
-  if (self->states > SETTLED)
-    self->top_speed = MAX (self->top_speed, act_squared_length (filter->velocity));
+  if (speed > self->top_speed) {
+    speed = MAX (sqrt (speed) - SURELY * sqrt (filter->cov[0].vv), 0);
+    self->top_speed = MAX (self->top_speed, speed * speed);
+  }
   act_average_add (&prior->reach, self->reach, SCENE_MEMORY);
   act_average_add (&prior->top_speed, self->top_speed, SCENE_MEMORY);
 }

@@ -95,6 +95,7 @@ rig_step (Rig *self, double t, double x, double y)
 {
   rig_see (self, "a", t, x, y);
   rig_advance (self, t);
+  g_assert_nonnull (self->last);
   return self->last->states;
 }
 
