@@ -1,1 +1,17 @@
-routes_sources = files()
+routes_sources = files(
+  'bundle.c',
+  'corridor.c',
+  'fit.c',
+  'forgetting.c',
+  'lanes.c',
+  'parts.c',
+  'routes.c',
+  'separation.c',
+  'shape.c',
+  'sketch.c',
+  'storage.c',
+  'trace.c',
+  'valley.c',
+  'view.c',
+  'zones.c',
+)

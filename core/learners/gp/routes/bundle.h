@@ -1,0 +1,68 @@
+/* A group as the sketch holds it: the recent tracks that go one way. */
+#pragma once
+#include "core/learners/gp/routes/corridor.h"
+#include "core/learners/gp/routes/sketch.h"
+G_BEGIN_DECLS
+
+#define ACT_MAX_MEMBERS 32
+#define ACT_MAX_TRACES 512
+#define ACT_MAX_CLASSES 8
+
+enum {
+  ACT_ENTRY,
+  ACT_EXIT,
+  ACT_N_ENDS
+};
+
+typedef struct _ActBundle ActBundle;
+
+struct _ActBundle {
+  ActCorridor *corridor; /* a function of the first `corridor->n` traces, so it is never saved */
+  double weight;         /* of its own tracks */
+  guint64 count;
+  guint key, route, zones[ACT_N_ENDS];
+  const char *name;
+  ActBundle *host;  /* the longer one that it runs along, or %NULL */
+  gboolean is_part; /* its tracks are the host's, cut short */
+  gboolean changed; /* the corridor is new since the last regrouping */
+  GArray *traces;   /* by rising serial */
+  guint n_members;
+  guint n_classes;
+  ActClassShare classes[ACT_MAX_CLASSES]; /* weights are shares of one */
+};
+
+static inline ActTrace *
+act_bundle_trace (const ActBundle *self, guint index)
+{
+  return &g_array_index (self->traces, ActTrace, index);
+}
+
+/* The serial of its latest track. */
+static inline guint64
+act_bundle_latest (const ActBundle *self)
+{
+  return act_bundle_trace (self, self->traces->len - 1)->serial;
+}
+
+/* Returns: (transfer full): one with no traces, and no corridor until it is refitted */
+ActBundle *act_bundle_new (guint key);
+void act_bundle_free (ActBundle *self);
+
+/* Adds a track, which may become one of at most @quota members. */
+void act_bundle_take (ActBundle *self, const ActPath *path, ActTrace trace, guint quota,
+                      const ActScale *scale);
+
+/* Drops old traces and members past @quota, and fits the corridor to what is left. */
+void act_bundle_refit (ActBundle *self, guint quota, const ActScale *scale);
+
+/* Deals the traces of both, @a's listed first, by @sides, along with their weight. Both then need
+ * refitting. */
+void act_bundle_deal (ActBundle *a, ActBundle *b, const gboolean *sides);
+
+/* The share of members that were not cut at @end. */
+double act_bundle_uncut (const ActBundle *self, guint end);
+
+/* Adds @weight to @name among the @n @classes. A full list gives up its lightest. */
+void act_classes_add (ActClassShare *classes, guint *n, const char *name, double weight);
+
+G_END_DECLS

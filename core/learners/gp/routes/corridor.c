@@ -1,0 +1,147 @@
+#include "core/learners/gp/routes/corridor.h"
+#include <math.h>
+#include <stdlib.h>
+
+/* Members averaged into the line. The mean of the marks corrects what so few leave. */
+#define LINE_MEMBERS 6
+
+/* Steps of the line within which to look for an end mark, and for one between the ends. */
+#define END_SEARCH 16
+#define MARK_SEARCH 3
+
+/* The share of its extent that no corridor exceeds on either side. */
+#define MAX_REACH 0.3
+
+static int
+compare_doubles (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+/* The member nearest to the mean of all marks. */
+static guint
+find_typical (const ActTrace *traces, guint n, const ActScale *scale)
+{
+  double marks[ACT_MARKS][ACT_MAX_AXES], mean[ACT_MARKS][ACT_MAX_AXES] = { 0 }, least = INFINITY;
+  guint typical = 0;
+
+  for (guint i = 0; i < n; i++) {
+    act_trace_get_marks (&traces[i], scale, marks);
+    for (guint m = 0; m < ACT_MARKS; m++)
+      for (guint a = 0; a < ACT_MAX_AXES; a++)
+        mean[m][a] += (marks[m][a] - mean[m][a]) / (i + 1);
+  }
+  for (guint i = 0; i < n; i++) {
+    if (!traces[i].path)
+      continue;
+    double sum = 0;
+    act_trace_get_marks (&traces[i], scale, marks);
+    for (guint m = 0; m < ACT_MARKS; m++)
+      sum += act_squared_distance (marks[m], mean[m]);
+    /* Two traces are equally near their mean; rounding must not choose. */
+    if (sum < least * (1 - 1e-6) || !traces[typical].path) {
+      least = sum;
+      typical = i;
+    }
+  }
+  return typical;
+}
+
+/* Averages members across the typical one. Averaging by arc length would round the corners. */
+static void
+draw_line (ActCorridor *self, const ActTrace *traces)
+{
+  const ActShape *typical = traces[self->typical].shape;
+  double points[ACT_SHAPE_POINTS][ACT_MAX_AXES];
+  guint count = 1;
+
+  memcpy (points, typical->points, sizeof points);
+  for (guint i = self->n; i-- > 0 && count < LINE_MEMBERS;) {
+    const ActShape *shape = traces[i].shape;
+    ActFoot feet[ACT_SHAPE_POINTS];
+    if (!shape || shape == typical)
+      continue;
+    double start = act_shape_project (shape, typical->points[0], 0, END_SEARCH).at;
+    if (!act_shape_follow (shape, typical, start, MAX_REACH * typical->extent, feet))
+      continue;
+    count++;
+    for (guint k = 0; k < ACT_SHAPE_POINTS; k++) {
+      double foot[ACT_MAX_AXES];
+      act_shape_position (shape, feet[k].at, foot);
+      for (guint a = 0; a < ACT_MAX_AXES; a++)
+        points[k][a] += (foot[a] - points[k][a]) / count;
+    }
+  }
+  act_shape_from_points (&self->line, points, ACT_SHAPE_POINTS);
+}
+
+ActFeatures
+act_corridor_describe (const ActCorridor *self, const ActTrace *trace, const ActScale *scale)
+{
+  const ActShape *line = &self->line;
+  double marks[ACT_MARKS][ACT_MAX_AXES];
+  ActFoot feet[ACT_MARKS], *last = &feet[ACT_MARKS - 1];
+  ActFeatures features;
+
+  act_trace_get_marks (trace, scale, marks);
+  feet[0] = act_shape_project (line, marks[0], 0, END_SEARCH);
+  *last =
+      act_shape_project (line, marks[ACT_MARKS - 1], ACT_SHAPE_LAST - END_SEARCH, ACT_SHAPE_LAST);
+  for (guint m = 1; m + 1 < ACT_MARKS; m++) {
+    double at = feet[0].at + (last->at - feet[0].at) * m / (ACT_MARKS - 1);
+    feet[m] = act_shape_project (line, marks[m], at - MARK_SEARCH, at + MARK_SEARCH);
+  }
+  features.of[ACT_FEATURE_START] = feet[0].at * line->step;
+  features.of[ACT_FEATURE_END] = (ACT_SHAPE_LAST - last->at) * line->step;
+  for (guint m = 0; m < ACT_MARKS; m++) {
+    features.of[ACT_FEATURE_LEFT + m] = feet[m].offset[0];
+    features.of[ACT_FEATURE_UP + m] = feet[m].offset[1];
+  }
+  return features;
+}
+
+/* Welford's running moments. */
+static void
+measure_spread (ActCorridor *self, const ActTrace *traces, const ActScale *scale)
+{
+  double across[ACT_MARKS];
+
+  for (guint i = 0; i < self->n; i++) {
+    ActFeatures features = act_corridor_describe (self, &traces[i], scale);
+    double share = 1.0 / (i + 1);
+    for (guint f = 0; f < ACT_N_FEATURES; f++) {
+      double step = features.of[f] - self->mean.of[f];
+      self->mean.of[f] += share * step;
+      self->variance.of[f] = (1 - share) * (self->variance.of[f] + share * step * step);
+    }
+  }
+  for (guint m = 0; m < ACT_MARKS; m++)
+    across[m] = self->variance.of[ACT_FEATURE_LEFT + m] + self->variance.of[ACT_FEATURE_UP + m];
+  qsort (across, ACT_MARKS, sizeof *across, compare_doubles);
+  self->width = sqrt (across[ACT_MARKS / 2]);
+}
+
+ActCorridor *
+act_corridor_new (const ActTrace *traces, guint n, const ActScale *scale)
+{
+  ActCorridor *self = g_atomic_rc_box_new0 (ActCorridor);
+
+  self->n = n;
+  self->typical = find_typical (traces, n, scale);
+  draw_line (self, traces);
+  measure_spread (self, traces, scale);
+  self->reach = MAX_REACH * self->line.extent;
+  return self;
+}
+
+ActCorridor *
+act_corridor_ref (ActCorridor *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+act_corridor_unref (ActCorridor *self)
+{
+  g_atomic_rc_box_release (self);
+}

@@ -1,0 +1,239 @@
+#include "core/learners/gp/routes/fit.h"
+#include <math.h>
+
+/* Before its own tracks say otherwise, a corridor deviates by this share of its extent, or by the
+ * scene's usual lane if that is less. The guess counts as so many tracks. */
+#define PRIOR_WIDTH 0.025
+#define PRIOR_TRACKS 2.0
+#define MIN_WIDTH 0.001
+
+/* Tracks go the same way if they keep within this share of the extent, beyond the spread already
+ * seen. In a scene of narrow lanes it is so many of their deviations, down to a least share. */
+#define SAME_WAY 0.1
+#define SAME_WAY_LANES 30.0
+#define MIN_SAME_WAY 0.04
+
+/* The same for where they start and end, and the most that it grows to. */
+#define SAME_END 0.12
+#define MAX_SAME_END 0.2
+
+/* A detour leaves the line more steeply than changing lane does (this is the sine), and by several
+ * times what the track otherwise keeps from it. */
+#define DETOUR_SLOPE 0.7
+#define DETOUR_RATIO 6.0
+
+/* A track covers at least this share of its own length along a line that it follows. */
+#define MIN_PROGRESS 0.6
+
+/* Offsets along a whole track are so correlated that they count as this many, each a Student's t
+ * with these degrees of freedom. Every few points suffice to measure them. */
+#define INDEPENDENT_OFFSETS 4.0
+#define FREEDOM 8.0
+#define POINTS_PER_OFFSET 4
+
+/* The odds that a track is cut short at one end. */
+#define CUT_ODDS 0.05
+
+/* Multiples of the margin for going the same way, and of the corridor's own deviations. */
+static const struct {
+  double margin, deviations;
+  gboolean may_be_short;
+} TOLERANCES[] = {
+  [ACT_FIT_WHOLE] = { 1, 2.5, FALSE },
+  [ACT_FIT_PART] = { 0.4, 2.5, TRUE },
+  [ACT_FIT_NEIGHBOUR] = { 1, 4, FALSE },
+  [ACT_FIT_LOOSE] = { 1.5, 4, TRUE },
+};
+
+typedef struct {
+  const ActCorridor *corridor;
+  const ActShape *shape;
+  ActFit fit;
+  guint axes;
+  double margin, prior;
+  ActFoot feet[ACT_SHAPE_POINTS];
+} Trial;
+
+static double
+prior_width (const ActCorridor *self, const ActScale *scale)
+{
+  double extent = self->line.extent;
+
+  return scale->lane > 0 ? CLAMP (scale->lane, MIN_WIDTH * extent, PRIOR_WIDTH * extent)
+                         : PRIOR_WIDTH * extent;
+}
+
+static double
+shrink (const ActCorridor *self, double variance, double prior)
+{
+  return (self->n * variance + PRIOR_TRACKS * prior * prior) / (self->n - 1 + PRIOR_TRACKS);
+}
+
+double
+act_corridor_expected_width (const ActCorridor *self, const ActScale *scale)
+{
+  return sqrt (shrink (self, self->width * self->width, prior_width (self, scale)));
+}
+
+/* Interpolates the features from @first, one for each mark, at @at steps along the line. */
+static double
+feature_at (const ActFeatures *features, guint first, double at)
+{
+  double place = CLAMP (at / ACT_MARK_SPACING, 0, ACT_MARKS - 1);
+  guint m = MIN ((guint) place, ACT_MARKS - 2);
+  const double *pair = &features->of[first + m];
+
+  return pair[0] + (place - m) * (pair[1] - pair[0]);
+}
+
+static double
+deviation_at (const ActCorridor *self, double at)
+{
+  return sqrt (feature_at (&self->variance, ACT_FEATURE_LEFT, at)
+               + feature_at (&self->variance, ACT_FEATURE_UP, at));
+}
+
+/* How much shorter than usual the shape is at the @end given as a feature. */
+static double
+shortfall (const Trial *self, guint end)
+{
+  double steps =
+      end == ACT_FEATURE_START ? self->feet[0].at : ACT_SHAPE_LAST - self->feet[ACT_SHAPE_LAST].at;
+
+  return steps * self->corridor->line.step - self->corridor->mean.of[end];
+}
+
+static gboolean
+ends_agree (const Trial *self)
+{
+  double extent = self->corridor->line.extent;
+
+  for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
+    double usual = SAME_END * extent + 2 * sqrt (self->corridor->variance.of[end]);
+    double allowed = MIN (usual, MAX_SAME_END * extent) * MAX (TOLERANCES[self->fit].margin, 1);
+    double missing = shortfall (self, end);
+    if (missing < -allowed * (self->fit == ACT_FIT_LOOSE ? 2 : 1)
+        || (missing > allowed && !TOLERANCES[self->fit].may_be_short))
+      return FALSE;
+  }
+  double covered = (self->feet[ACT_SHAPE_LAST].at - self->feet[0].at) * self->corridor->line.step;
+  return covered >= MIN_PROGRESS * ACT_SHAPE_LAST * self->shape->step;
+}
+
+/* Whether most of the shape is nearer to the line than @distance. */
+static gboolean
+keeps_within (const Trial *self, double distance)
+{
+  guint near = 0;
+
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i++)
+    near += self->feet[i].distance < distance;
+  return near > ACT_SHAPE_POINTS / 3;
+}
+
+static gboolean
+stays_close (const Trial *self)
+{
+  double step = MAX (self->shape->step, self->corridor->line.step), detour = 0;
+
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
+    const ActFoot *foot = &self->feet[i], *before = &self->feet[i - (i > 0)];
+    double spread = TOLERANCES[self->fit].deviations * deviation_at (self->corridor, foot->at);
+    if (foot->distance > self->margin + spread)
+      return FALSE;
+    if (fabs (foot->distance - before->distance) > DETOUR_SLOPE * self->shape->step)
+      detour = MAX (detour, MAX (foot->distance, before->distance) - spread);
+  }
+  return detour < step || self->fit == ACT_FIT_LOOSE || !keeps_within (self, detour / DETOUR_RATIO);
+}
+
+/* Of Student's t, times @extent so that it has no unit. */
+static double
+density (double offset, double variance, double extent)
+{
+  return extent / sqrt (2 * G_PI * variance)
+         * pow (1 + offset * offset / (FREEDOM * variance), -(FREEDOM + 1) / 2);
+}
+
+static double
+likelihood (const Trial *self)
+{
+  const ActCorridor *corridor = self->corridor;
+  double extent = self->shape->extent, across = 0, ends = 1;
+
+  for (guint i = POINTS_PER_OFFSET / 2; i < ACT_SHAPE_POINTS; i += POINTS_PER_OFFSET)
+    for (guint a = 0; a + 1 < self->axes; a++) {
+      const ActFoot *foot = &self->feet[i];
+      guint first = ACT_FEATURE_LEFT + a * ACT_MARKS;
+      double offset = foot->offset[a] - feature_at (&corridor->mean, first, foot->at);
+      double variance = feature_at (&corridor->variance, first, foot->at);
+      across += log (density (offset, shrink (corridor, variance, self->prior), extent));
+    }
+  for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
+    double missing = shortfall (self, end);
+    double variance = shrink (corridor, corridor->variance.of[end], 2 * self->prior);
+    double cut = missing > 0 ? CUT_ODDS : CUT_ODDS * exp (missing / (SAME_WAY * extent));
+    ends *= density (missing, variance, extent) + cut;
+  }
+  return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
+}
+
+static double
+try_from (Trial *self, guint index)
+{
+  const ActShape *line = &self->corridor->line;
+  double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
+
+  if (!act_shape_follow (line, self->shape, at, self->corridor->reach, self->feet)
+      || !ends_agree (self) || !stays_close (self))
+    return -INFINITY;
+  return likelihood (self);
+}
+
+/* Tries each place among the first @n where the line passes the start, as it may loop. */
+static double
+try_starts (Trial *self, guint n)
+{
+  const ActShape *line = &self->corridor->line;
+  const double *start = self->shape->points[0];
+  double limit = self->corridor->reach, best = -INFINITY;
+  double before = INFINITY, here = act_squared_distance (line->points[0], start);
+
+  for (guint i = 0; i < n; i++) {
+    double next = i + 1 < n ? act_squared_distance (line->points[i + 1], start) : INFINITY;
+    if (here < before && here <= next && here < limit * limit)
+      best = fmax (best, try_from (self, i));
+    before = here;
+    here = next;
+  }
+  return best;
+}
+
+static gboolean
+is_near (const ActCorridor *self, const ActShape *shape, guint point)
+{
+  return act_squared_distance (self->line.points[point], shape->points[point])
+         < self->reach * self->reach;
+}
+
+double
+act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, const ActScale *scale)
+{
+  gboolean whole = !TOLERANCES[fit].may_be_short;
+  double extent = self->line.extent;
+
+  if (whole && !(is_near (self, shape, 0) && is_near (self, shape, ACT_SHAPE_LAST)))
+    return -INFINITY;
+  if (!act_shape_surrounds (&self->line, shape, self->reach))
+    return -INFINITY;
+
+  double lanes = scale->lane > 0 ? SAME_WAY_LANES * scale->lane : INFINITY;
+  Trial trial;
+  trial.corridor = self;
+  trial.shape = shape;
+  trial.fit = fit;
+  trial.axes = scale->axes;
+  trial.margin = TOLERANCES[fit].margin * CLAMP (lanes, MIN_SAME_WAY * extent, SAME_WAY * extent);
+  trial.prior = prior_width (self, scale);
+  return try_starts (&trial, whole ? ACT_SHAPE_POINTS / 4 : ACT_SHAPE_POINTS);
+}

@@ -1,0 +1,198 @@
+#include "core/learners/gp/routes/shape.h"
+#include <math.h>
+
+/* In deviations of the noise: how far apart two fixes of a standing object can be, and the extent
+ * that it can cover in a long wait. */
+#define JITTER 6.0
+#define STANDING_EXTENT 12.0
+
+/* Wandering is a stretch at an end, within this share of the extent, that is longer than turning
+ * a corner there would make it. */
+#define WANDER_RADIUS 0.15
+#define WANDER_RATIO 1.6
+
+/* Segments searched on either side of where the next point is expected. */
+#define SLACK 2
+
+typedef double Point[ACT_MAX_AXES];
+
+static double
+distance (const Point a, const Point b)
+{
+  return sqrt (act_squared_distance (a, b));
+}
+
+gboolean
+act_path_travels (const ActPath *path)
+{
+  return act_path_extent (path) > STANDING_EXTENT * path->noise;
+}
+
+/* Keeps a position only once it is a @stride from the last, so that standing adds no length. */
+static guint
+take_strides (const ActPath *path, double stride, Point *points)
+{
+  guint n = 1;
+
+  memcpy (points[0], path->samples[0].position, sizeof (Point));
+  for (guint i = 1; i < path->n; i++)
+    if (i + 1 == path->n
+        || act_squared_distance (points[n - 1], path->samples[i].position) > stride * stride)
+      memcpy (points[n++], path->samples[i].position, sizeof (Point));
+  return n;
+}
+
+/* Returns: how many of the @n points from @end in @direction are spent wandering */
+static guint
+count_wandering (Point *end, int direction, guint n, double radius)
+{
+  double length = 0;
+  guint wandering = 0;
+  Point *point = end;
+
+  for (guint i = 1; i + 1 < n; i++) {
+    point += direction;
+    length += distance (point[0], point[-direction]);
+    double away = distance (*point, *end);
+    if (length > WANDER_RATIO * away + radius / 4)
+      wandering = i - 1;
+    if (away > radius)
+      break;
+  }
+  return wandering;
+}
+
+void
+act_shape_from_path (ActShape *self, const ActPath *path)
+{
+  g_autofree Point *points = g_new (Point, path->n);
+  double extent = act_path_extent (path);
+  double stride = CLAMP (JITTER * path->noise, extent / 128, extent / 16);
+  guint n = take_strides (path, stride, points);
+  guint first = count_wandering (points, 1, n, WANDER_RADIUS * extent);
+  guint last = n - 1 - count_wandering (points + n - 1, -1, n - first, WANDER_RADIUS * extent);
+
+  memmove (points[first], points[0], sizeof (Point));
+  memmove (points[last], points[n - 1], sizeof (Point));
+  act_shape_from_points (self, points + first, last - first + 1);
+}
+
+static void
+measure_box (ActShape *self)
+{
+  for (guint a = 0; a < ACT_MAX_AXES; a++) {
+    double low = self->points[0][a], high = low;
+    for (guint i = 1; i < ACT_SHAPE_POINTS; i++) {
+      low = MIN (low, self->points[i][a]);
+      high = MAX (high, self->points[i][a]);
+    }
+    self->low[a] = low;
+    self->high[a] = high;
+  }
+  self->extent = distance (self->low, self->high);
+}
+
+void
+act_shape_from_points (ActShape *self, const Point *points, guint n)
+{
+  g_autofree double *arc = g_new0 (double, n);
+
+  for (guint i = 1; i < n; i++)
+    arc[i] = arc[i - 1] + distance (points[i - 1], points[i]);
+  self->step = arc[n - 1] / ACT_SHAPE_LAST;
+  for (guint k = 0, i = 0; k < ACT_SHAPE_POINTS; k++) {
+    while (i + 2 < n && arc[i + 1] < k * self->step)
+      i++;
+    guint next = MIN (i + 1, n - 1);
+    double share = arc[next] > arc[i] ? (k * self->step - arc[i]) / (arc[next] - arc[i]) : 0;
+    for (guint a = 0; a < ACT_MAX_AXES; a++)
+      self->points[k][a] = points[i][a] + share * (points[next][a] - points[i][a]);
+  }
+  measure_box (self);
+}
+
+/* The segment that holds @at, or the nearest. */
+static guint
+segment_at (double at)
+{
+  return at > 0 ? (guint) MIN (at, ACT_SHAPE_LAST - 1) : 0;
+}
+
+void
+act_shape_position (const ActShape *self, double at, Point position)
+{
+  guint i = segment_at (at);
+
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
+    position[a] = self->points[i][a] + (at - i) * (self->points[i + 1][a] - self->points[i][a]);
+}
+
+/* Resolves @rest, which leads from a segment along @way, into left and up. */
+static void
+resolve (const Point way, const Point rest, double offset[2])
+{
+  double level = way[0] * way[0] + way[1] * way[1];
+
+  if (level <= way[2] * way[2]) {
+    /* A steep climb has no left of its own. */
+    offset[0] = rest[0];
+    offset[1] = rest[1];
+    return;
+  }
+  offset[0] = (way[0] * rest[1] - way[1] * rest[0]) / sqrt (level);
+  offset[1] = rest[2];
+}
+
+ActFoot
+act_shape_project (const ActShape *self, const Point point, double from, double to)
+{
+  ActFoot foot = { .distance = INFINITY };
+  Point way = { 0 }, rest = { 0 };
+
+  for (guint i = segment_at (from), last = segment_at (to); i <= last; i++) {
+    const double *a = self->points[i], *b = self->points[i + 1];
+    Point w = { b[0] - a[0], b[1] - a[1], b[2] - a[2] };
+    Point r = { point[0] - a[0], point[1] - a[1], point[2] - a[2] };
+    double share = (w[0] * r[0] + w[1] * r[1] + w[2] * r[2])
+                   / (w[0] * w[0] + w[1] * w[1] + w[2] * w[2] + G_MINDOUBLE);
+    share = i > 0 ? MAX (share, 0) : share;
+    share = i + 1 < ACT_SHAPE_LAST ? MIN (share, 1) : share;
+    for (guint k = 0; k < ACT_MAX_AXES; k++)
+      r[k] -= share * w[k];
+    double square = r[0] * r[0] + r[1] * r[1] + r[2] * r[2];
+    /* Two segments meet at a corner; rounding must not choose between them. */
+    if (square < foot.distance * (1 - 1e-6)) {
+      foot.distance = square;
+      foot.at = i + share;
+      memcpy (way, w, sizeof way);
+      memcpy (rest, r, sizeof rest);
+    }
+  }
+  foot.distance = sqrt (foot.distance);
+  resolve (way, rest, foot.offset);
+  return foot;
+}
+
+gboolean
+act_shape_follow (const ActShape *self, const ActShape *other, double at, double limit,
+                  ActFoot feet[ACT_SHAPE_POINTS])
+{
+  double advance = other->step / self->step;
+
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
+    feet[i] = act_shape_project (self, other->points[i], at - 0.5, at + advance + SLACK);
+    if (!(feet[i].distance <= limit))
+      return FALSE;
+    at = MAX (at, feet[i].at);
+  }
+  return TRUE;
+}
+
+gboolean
+act_shape_surrounds (const ActShape *self, const ActShape *other, double margin)
+{
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
+    if (other->low[a] < self->low[a] - margin || other->high[a] > self->high[a] + margin)
+      return FALSE;
+  return TRUE;
+}

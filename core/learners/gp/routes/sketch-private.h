@@ -1,0 +1,59 @@
+/* What the files of the sketch share. docs/routes.md describes the method. */
+#pragma once
+#include "core/learners/gp/routes/bundle.h"
+#include "core/learners/gp/routes/fit.h"
+G_BEGIN_DECLS
+
+/* Paths kept of objects that never went anywhere. */
+#define ACT_MAX_STANDING 8
+
+struct _ActSketch {
+  ActScale scale;
+  guint64 tracks;
+  guint last_key, last_route, last_zone;
+  guint quota;         /* members that a bundle may have */
+  double half_life;    /* in tracks, to suit the routes found */
+  double extent;       /* of a usual route, or 0 */
+  GPtrArray *bundles;  /* by rising key */
+  GArray *zones;       /* ActMapZone */
+  GPtrArray *standing; /* ActPath, oldest first */
+};
+
+static inline ActBundle *
+act_sketch_bundle (const ActSketch *self, guint index)
+{
+  return g_ptr_array_index (self->bundles, index);
+}
+
+/* Returns: (transfer none): a new, empty bundle */
+ActBundle *act_sketch_open_bundle (ActSketch *self);
+
+/* Frees @bundle. What ran along it passes to @heir, which may be %NULL. */
+void act_sketch_close_bundle (ActSketch *self, ActBundle *bundle, ActBundle *heir);
+
+double act_sketch_half_life (const ActSketch *self, const ActSketchLimits *limits);
+
+/* Whether any bundle has the id @route. */
+gboolean act_sketch_has_route (const ActSketch *self, guint route);
+
+/* Takes the route id from @bundle, and tells @events if that ends the route: as merged into @heir,
+ * or as forgotten if that is %ACT_NO_ID. */
+void act_sketch_retire_route (ActSketch *self, ActBundle *bundle, guint heir, GArray *events);
+
+/* The steps of regrouping, in order. */
+void act_sketch_review_lanes (ActSketch *self, GArray *events);
+void act_sketch_forget (ActSketch *self, const ActSketchLimits *limits, GArray *events);
+void act_sketch_review_parts (ActSketch *self);
+void act_sketch_review_routes (ActSketch *self, GArray *events);
+void act_sketch_review_zones (ActSketch *self, GArray *events);
+
+/* Sets the host of @bundle, and takes it for a part if it has one. */
+void act_sketch_find_host (const ActSketch *self, ActBundle *bundle);
+
+/* Returns: (transfer full): the weight of each bundle, with that of its parts */
+double *act_sketch_weigh (const ActSketch *self);
+
+/* The index of the bundle @key, or the number of bundles if there is none. */
+guint act_sketch_find_key (const ActSketch *self, guint key);
+
+G_END_DECLS

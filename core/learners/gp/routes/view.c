@@ -1,0 +1,166 @@
+/* The immutable view of a sketch, and matching against it. */
+#include "core/learners/gp/routes/sketch-private.h"
+#include <math.h>
+
+typedef struct {
+  ActGrouping grouping;
+  ActScale scale;
+  ActGroup *groups;
+  ActCorridor **corridors; /* of each group */
+  ActMember *members;
+  ActClassShare *classes;
+} View;
+
+typedef struct {
+  guint index;
+  double weight;
+} Rank;
+
+static void
+view_clear (gpointer data)
+{
+  View *self = data;
+
+  for (guint i = 0; i < self->grouping.n_groups; i++)
+    act_corridor_unref (self->corridors[i]);
+  g_ptr_array_unref (self->grouping.paths);
+  g_free ((gpointer) self->grouping.zones);
+  g_free (self->groups);
+  g_free (self->corridors);
+  g_free (self->members);
+  g_free (self->classes);
+}
+
+ActGrouping *
+act_grouping_ref (ActGrouping *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+act_grouping_unref (ActGrouping *self)
+{
+  g_atomic_rc_box_release_full (self, view_clear);
+}
+
+static int
+compare_ranks (const void *a, const void *b)
+{
+  const Rank *first = a, *second = b;
+
+  if (first->weight != second->weight)
+    return first->weight > second->weight ? -1 : 1;
+  return first->index < second->index ? -1 : 1;
+}
+
+/* Adds the tracks of @bundle to @group, and as many of its members as fill it to @limit. */
+static void
+add_bundle (View *self, ActGroup *group, const ActBundle *bundle, guint limit, guint64 tracks)
+{
+  ActMember *members = (ActMember *) group->members;
+  guint n = bundle->traces->len;
+
+  group->count += bundle->count;
+  group->idle = MIN (group->idle, tracks - act_bundle_latest (bundle));
+  for (guint c = 0; c < bundle->n_classes; c++)
+    act_classes_add ((ActClassShare *) group->classes, &group->n_classes, bundle->classes[c].name,
+                     bundle->classes[c].weight * bundle->weight);
+  for (guint i = 0; i < n; i++) {
+    ActPath *path = act_bundle_trace (bundle, (bundle->corridor->typical + i) % n)->path;
+    if (!path)
+      continue;
+    g_ptr_array_add (self->grouping.paths, act_path_ref (path));
+    if (group->n_members < limit)
+      members[group->n_members++] = (ActMember){ path, bundle->weight / bundle->n_members };
+  }
+}
+
+/* Returns: (transfer full): the bundles that are no parts, heaviest first */
+static Rank *
+rank_bundles (const ActSketch *self, guint *n)
+{
+  g_autofree double *weights = act_sketch_weigh (self);
+  Rank *ranks = g_new (Rank, self->bundles->len + 1);
+
+  for (guint i = 0; i < self->bundles->len; i++)
+    if (!act_sketch_bundle (self, i)->is_part)
+      ranks[(*n)++] = (Rank){ i, weights[i] };
+  qsort (ranks, *n, sizeof *ranks, compare_ranks);
+  return ranks;
+}
+
+static void
+add_groups (View *self, const ActSketch *sketch, const Rank *ranks)
+{
+  g_autofree ActGroup **group_of = g_new (ActGroup *, sketch->bundles->len);
+  ActMember *members = self->members;
+
+  for (guint g = 0; g < self->grouping.n_groups; g++) {
+    const ActBundle *bundle = act_sketch_bundle (sketch, ranks[g].index);
+    ActGroup *group = group_of[ranks[g].index] = &self->groups[g];
+    *group = (ActGroup){ bundle->key,
+                         bundle->route,
+                         bundle->name,
+                         bundle->zones[ACT_ENTRY],
+                         bundle->zones[ACT_EXIT],
+                         ranks[g].weight,
+                         .idle = G_MAXUINT64,
+                         .members = members,
+                         .classes = self->classes + (gsize) g * ACT_MAX_CLASSES };
+    self->corridors[g] = act_corridor_ref (bundle->corridor);
+    add_bundle (self, group, bundle, ACT_MAX_MEMBERS, sketch->tracks);
+    members += ACT_MAX_MEMBERS;
+  }
+  for (guint i = 0; i < sketch->bundles->len; i++) {
+    const ActBundle *part = act_sketch_bundle (sketch, i);
+    if (part->is_part)
+      add_bundle (self, group_of[act_sketch_find_key (sketch, part->host->key)], part,
+                  ACT_MAX_MEMBERS, sketch->tracks);
+  }
+}
+
+ActGrouping *
+act_sketch_view (const ActSketch *self)
+{
+  View *view = g_atomic_rc_box_new0 (View);
+  ActGrouping *grouping = &view->grouping;
+  g_autofree Rank *ranks = rank_bundles (self, &grouping->n_groups);
+  gsize n = grouping->n_groups;
+
+  view->scale = self->scale;
+  view->corridors = g_new (ActCorridor *, n);
+  view->members = g_new (ActMember, n * ACT_MAX_MEMBERS);
+  view->classes = g_new (ActClassShare, n * ACT_MAX_CLASSES);
+  grouping->groups = view->groups = g_new (ActGroup, n);
+  grouping->n_zones = self->zones->len;
+  grouping->zones = g_memdup2 (self->zones->data, self->zones->len * sizeof (ActMapZone));
+  grouping->paths = g_ptr_array_new_with_free_func ((GDestroyNotify) act_path_unref);
+  add_groups (view, self, ranks);
+  for (guint i = 0; i < self->standing->len; i++)
+    g_ptr_array_add (grouping->paths, act_path_ref (g_ptr_array_index (self->standing, i)));
+  return grouping;
+}
+
+ActJourney
+act_grouping_match (const ActGrouping *self, const ActPath *path)
+{
+  const View *view = (const View *) self;
+  ActJourney journey = { 0 };
+  double best = -INFINITY;
+  ActShape shape;
+
+  if (!act_path_travels (path))
+    return journey;
+  act_shape_from_path (&shape, path);
+  for (guint g = 0; g < self->n_groups; g++) {
+    const ActGroup *group = &self->groups[g];
+    if (group->route == ACT_NO_ID)
+      continue;
+    double score = act_corridor_fit (view->corridors[g], &shape, ACT_FIT_LOOSE, &view->scale);
+    if (score > -INFINITY && (score += log (group->weight)) > best) {
+      best = score;
+      journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
+    }
+  }
+  return journey;
+}
