@@ -1,2 +1,5 @@
-programs = []
-needs = [core_dep]
+programs = ['tables', 'learning', 'judging', 'thesis', 'saving']
+needs = [
+  gp_parts_dep,
+  declare_dependency(link_with: static_library('rig', 'rig.c', dependencies: core_dep)),
+]

@@ -1,3 +1,2 @@
-programs = []
+programs = ['alarm', 'chains', 'smooth']
 needs = [core_dep]
-programs += ['chains', 'smooth']

@@ -39,16 +39,24 @@ act_graph_unref (ActGraph *self)
   g_atomic_rc_box_release_full (self, graph_clear);
 }
 
+/* Whether the last @passage of a loop is the start of the next lap, which will count it. */
+static gboolean
+starts_next_lap (const ActPassage *passage)
+{
+  for (const ActPassage *earlier = passage; earlier->follows; earlier--)
+    if (earlier[-1].activity == passage->activity)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 weigh_activities (const ActGraph *self, const GArray *passages)
 {
   for (guint i = 0; i < passages->len; i++) {
     const ActPassage *passage = &g_array_index (passages, ActPassage, i);
     const ActWay *way = &g_array_index (self->ways, ActWay, passage->way);
-
-    /* The end of a loop is the start of the next, which counts it. */
     gboolean last = i + 1 == passages->len || passage[1].way != passage->way;
-    if (!(way->loops && last && passage->follows))
+    if (!(way->loops && last && starts_next_lap (passage)))
       g_array_index (self->nodes, ActNode, passage->activity).evidence += way->evidence;
   }
 }

@@ -1,0 +1,156 @@
+/* What is said of a track: what comes next, and whether it is abnormal. */
+#include "tests/gp/rig.h"
+#include <math.h>
+
+/* Two entries share a stretch of road, and then part for two exits. */
+static const Road north_to_north = { 4, { { 0, 30 }, { 30, 0 }, { 90, 0 }, { 120, 30 } } };
+static const Road south_to_south = { 4, { { 0, -30 }, { 30, 0 }, { 90, 0 }, { 120, -30 } } };
+static const Road north_to_south = { 4, { { 0, 30 }, { 30, 0 }, { 90, 0 }, { 120, -30 } } };
+
+static Rig *
+train (guint32 seed, guint tracks)
+{
+  Rig *rig = rig_new (NULL, NULL, seed);
+  for (guint i = 0; i < tracks; i++)
+    rig_drive (rig, (Drive){ i % 2 ? &north_to_north : &south_to_south });
+  return rig;
+}
+
+/* Drives, and checks that the rest of the journey was foreseen half-way along. */
+static void
+assert_foreseen (Rig *rig, Drive drive)
+{
+  drive.frozen = TRUE;
+  rig_drive (rig, drive);
+  const Said *said = rig_said_near (rig, 60, 0),
+             *last = &g_array_index (rig->said, Said, rig->said->len - 1);
+  guint final_activity = g_array_index (rig->chain, guint, rig->chain->len - 1);
+  g_assert_cmpfloat (rig_odds (&said->prediction.next, final_activity), >, 0.85);
+  g_assert_cmpfloat (rig_odds (&said->prediction.exits, rig->journey.exit), >, 0.85);
+  g_assert_cmpfloat (rig_odds (&said->recognition.routes, rig->journey.route), >, 0.85);
+  g_assert_cmpfloat_with_epsilon (said->prediction.exits.items[0].value / (last->t - said->t), 1,
+                                  0.15);
+}
+
+static void
+test_what_comes_next_depends_on_the_entry (void)
+{
+  g_autoptr (Rig) rig = train (1, 100);
+  g_assert_cmpuint (rig_map (rig)->n_activities, ==, 5);
+  assert_foreseen (rig, (Drive){ &north_to_north });
+  assert_foreseen (rig, (Drive){ &south_to_south });
+}
+
+static void
+test_what_comes_next_depends_on_the_class (void)
+{
+  const Drive drives[] = {
+    { &north_to_north, .class_name = "car" },
+    { &north_to_south, .class_name = "bicycle", .speed = 4 },
+    { &north_to_north, .class_name = "bus", .stop_at = 90, .dwell = 20 },
+  };
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 2);
+  for (guint i = 0; i < 150; i++)
+    rig_drive (rig, drives[i % 3]);
+  for (guint i = 0; i < 3; i++)
+    assert_foreseen (rig, drives[i]);
+}
+
+static void
+test_odds_before_a_branch_are_its_shares (void)
+{
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 3);
+  for (guint i = 0; i < 200; i++)
+    rig_drive (rig, (Drive){ i % 4 ? &north_to_north : &north_to_south });
+
+  double off = 0;
+  for (guint i = 0; i < 20; i++) {
+    rig_drive (rig, (Drive){ &north_to_south, .frozen = TRUE });
+    off +=
+        fabs (rig_odds (&rig_said_near (rig, 60, 0)->prediction.exits, rig->journey.exit) - 0.25);
+  }
+  g_assert_cmpfloat (off / 20, <, 0.08);
+}
+
+static void
+test_each_oddity_gets_one_alarm_with_its_reason (void)
+{
+  const Road off_road = { 4, { { 0, 30 }, { 30, 0 }, { 60, 0 }, { 60, 70 } } };
+  const Road backwards = { 4, { { 120, 30 }, { 90, 0 }, { 30, 0 }, { 0, 30 } } };
+  const Drive oddities[ACT_N_REASONS] = {
+    [ACT_REASON_OFF_PATH] = { &off_road },
+    [ACT_REASON_WRONG_WAY] = { &backwards },
+    [ACT_REASON_SPEED] = { &north_to_north, .speed = 20 },
+    [ACT_REASON_STOP] = { &north_to_north, .stop_at = 70, .dwell = 20 },
+    [ACT_REASON_RARE_TRANSITION] = { &north_to_south },
+  };
+  g_autoptr (Rig) rig = train (4, 100);
+  for (guint reason = 0; reason < ACT_N_REASONS; reason++) {
+    Drive drive = oddities[reason];
+    drive.frozen = TRUE;
+    rig_drive (rig, drive);
+    g_test_message ("reason %u", reason);
+    g_assert_cmpuint (rig->alarms, ==, 1);
+    g_assert_true (rig->abnormal);
+    g_assert_cmpint (rig->reason, ==, reason);
+    g_assert_cmpfloat (rig->alarm_t, <, g_array_index (rig->said, Said, rig->said->len - 10).t);
+  }
+}
+
+static void
+test_waiting_where_others_wait_is_ordinary (void)
+{
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 5);
+  for (guint i = 0; i < 150; i++)
+    rig_drive (rig, (Drive){ &north_to_north, .stop_at = 60 + i % 7, .dwell = 10 * (i % 5) });
+  rig_drive (rig, (Drive){ &north_to_north, .stop_at = 62, .dwell = 45, .frozen = TRUE });
+  g_assert_cmpuint (rig->alarms, ==, 0);
+  rig_drive (rig, (Drive){ &north_to_north, .stop_at = 120, .dwell = 45, .frozen = TRUE });
+  g_assert_cmpuint (rig->alarms, ==, 1);
+}
+
+static void
+test_false_alarms_keep_to_their_rate (void)
+{
+  g_autoptr (Rig) rig = train (6, 800);
+  const struct {
+    double rate;
+    guint fewest, most;
+  } cases[] = { { 0, 0, 0 }, { 0.01, 0, 12 }, { 0.1, 25, 80 } };
+  for (guint c = 0; c < G_N_ELEMENTS (cases); c++) {
+    rig->settings.false_alarm_rate = cases[c].rate;
+    guint alarms = 0;
+    for (guint i = 0; i < 500; i++) {
+      rig_drive (rig, (Drive){ i % 2 ? &north_to_north : &south_to_south, .frozen = TRUE });
+      alarms += rig->alarms;
+    }
+    g_assert_cmpuint (alarms, >=, cases[c].fewest);
+    g_assert_cmpuint (alarms, <=, cases[c].most);
+  }
+}
+
+static void
+test_a_young_model_is_warming_up (void)
+{
+  g_autoptr (Rig) rig = train (7, 10);
+  rig_drive (rig, (Drive){ &north_to_south, .speed = 30 });
+  g_assert_true (rig_said_near (rig, 60, 0)->recognition.warming_up);
+  g_assert_cmpuint (rig->alarms, ==, 0);
+  rig_repeat (rig, (Drive){ &north_to_north }, 30);
+  g_assert_false (rig_said_near (rig, 60, 0)->recognition.warming_up);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/judging/next-depends-on-the-entry", test_what_comes_next_depends_on_the_entry);
+  g_test_add_func ("/judging/next-depends-on-the-class", test_what_comes_next_depends_on_the_class);
+  g_test_add_func ("/judging/odds-before-a-branch", test_odds_before_a_branch_are_its_shares);
+  g_test_add_func ("/judging/one-alarm-with-its-reason",
+                   test_each_oddity_gets_one_alarm_with_its_reason);
+  g_test_add_func ("/judging/waiting-is-ordinary", test_waiting_where_others_wait_is_ordinary);
+  g_test_add_func ("/judging/false-alarm-rate", test_false_alarms_keep_to_their_rate);
+  g_test_add_func ("/judging/warming-up", test_a_young_model_is_warming_up);
+  return g_test_run ();
+}

@@ -1,0 +1,155 @@
+/* The model file. */
+#include "core/base/error.h"
+#include "tests/gp/rig.h"
+#include <glib/gstdio.h>
+#include <string.h>
+
+static const Road roads[] = {
+  { 2, { { 0, 0 }, { 100, 0 } } },
+  { 3, { { 0, 0 }, { 50, 0 }, { 50, 50 } } },
+  { 3, { { 50, -50 }, { 50, 0 }, { 100, 0 } } },
+  { 3, { { 0, 40 }, { 70, 30 }, { 20, -20 } } },
+};
+
+static char *
+model_path (const char *name)
+{
+  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+  return g_build_filename (g_get_user_cache_dir (), name, NULL);
+}
+
+/* Learns tracks @first to @last of a fixed series, each run on a clock from zero.
+ *
+ * Returns: (transfer full): the text of the file */
+static char *
+learn (const char *name, guint first, guint last)
+{
+  g_autofree char *path = model_path (name);
+  g_autoptr (Rig) rig = rig_new (path, NULL, 0);
+  for (guint i = first; i <= last; i++) {
+    /* The tracker's estimate of the scene's noise is no part of a model, so each track has its own.
+     */
+    rig_restart (rig, i);
+    rig_drive (rig, (Drive){ &roads[i % 97 ? i % 3 : 3], .stop_at = 30, .dwell = i % 2 * 5,
+                             .class_name = i % 5 ? "car" : "bus" });
+  }
+  char *text;
+  g_assert_true (act_learner_save (rig->learner, NULL));
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}
+
+static void
+test_learning_continues_as_if_never_interrupted (void)
+{
+  g_autofree char *whole = learn ("whole", 1, 400);
+  g_free (learn ("parts", 1, 1));
+  g_free (learn ("parts", 2, 30));
+  g_free (learn ("parts", 31, 257));
+  g_autofree char *parts = learn ("parts", 258, 400);
+  g_assert_true (g_str_equal (whole, parts));
+}
+
+static void
+test_size_does_not_grow_with_repeated_tracks (void)
+{
+  g_autofree char *early = learn ("model", 1, 300);
+  g_autofree char *late = learn ("model", 301, 2000);
+  g_assert_cmpfloat ((double) strlen (late) / (double) strlen (early), <, 1.2);
+}
+
+static GError *
+try_to_open (const char *text, gssize length, const char *method, const char *options)
+{
+  g_autofree char *path = model_path ("trial");
+  GError *error = NULL;
+  g_assert_true (
+      g_file_set_contents_full (path, text, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_autoptr (ActLearner) learner = act_learner_open (path, method, options, &error);
+  g_assert_true ((learner == NULL) == (error != NULL));
+  return error;
+}
+
+static void
+assert_refused (const char *text, const char *method, const char *options, const char *cause)
+{
+  g_autoptr (GError) error = try_to_open (text, -1, method, options);
+  g_assert_nonnull (error);
+  g_assert_nonnull (strstr (error->message, cause));
+}
+
+static void
+test_unusable_files_are_refused_with_the_cause (void)
+{
+  g_autofree char *text = learn ("model", 1, 6);
+  g_autofree char *deep = g_strnfill (100000, '[');
+  g_autoptr (GString) newer = g_string_new (text);
+  g_string_replace (newer, "\"version\": 1", "\"version\": 2", 1);
+
+  assert_refused (newer->str, NULL, NULL, "newer");
+  assert_refused ("{\"type\": \"state\"}", NULL, NULL, "not a gst-activity model");
+  assert_refused (deep, NULL, NULL, "nested");
+  assert_refused (text, "ahmm", NULL, "learned by method 'gp'");
+  assert_refused (text, NULL, "dimensions=position", "dimensions=position+heading");
+  assert_refused (text, NULL, "max-paths=3", "max-paths");
+  assert_refused (text, NULL, "colour=red", "half-life");
+  for (gsize length = 0; length < strlen (text) - 2; length += 997) {
+    g_autoptr (GError) error = try_to_open (text, (gssize) length, NULL, NULL);
+    g_assert_nonnull (error);
+  }
+}
+
+/* With a digit changed, a file is either refused or still a model that can be used. */
+static void
+test_damage_is_refused_or_harmless (void)
+{
+  g_autofree char *text = learn ("model", 1, 4);
+  g_autofree char *path = model_path ("trial");
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint refused = 0, trials = 150;
+  for (guint i = 0; i < trials; i++) {
+    g_autoptr (GString) damaged = g_string_new (text);
+    char *digit = strpbrk (damaged->str + g_rand_int_range (random, 0, (int) damaged->len - 20),
+                           "0123456789");
+    const char *insertions[] = { "-", "9e9", "0e-30", "7", "0,0" };
+    g_string_insert (damaged, digit - damaged->str, insertions[i % G_N_ELEMENTS (insertions)]);
+
+    g_autoptr (GError) error = try_to_open (damaged->str, -1, NULL, NULL);
+    refused += error != NULL;
+    if (!error) {
+      g_autoptr (Rig) rig = rig_new (path, NULL, i);
+      rig_drive (rig, (Drive){ &roads[1] });
+      g_assert_cmpuint (rig_map (rig)->n_activities, >, 0);
+    }
+  }
+  g_assert_cmpuint (refused, >, trials / 4);
+}
+
+static void
+test_options_are_kept (void)
+{
+  g_autofree char *path = model_path ("model");
+  g_autoptr (ActLearner) first =
+      act_learner_open (path, NULL, "half-life=12.5, max-paths=99", NULL);
+  g_assert_true (act_learner_save (first, NULL));
+
+  g_autoptr (ActLearner) second = act_learner_open (path, NULL, "max-paths=50", NULL);
+  double half_life;
+  guint max_paths;
+  g_object_get (second, "half-life", &half_life, "max-paths", &max_paths, NULL);
+  g_assert_cmpfloat (half_life, ==, 12.5);
+  g_assert_cmpuint (max_paths, ==, 50);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/saving/continues-as-if-never-interrupted",
+                   test_learning_continues_as_if_never_interrupted);
+  g_test_add_func ("/saving/size-does-not-grow", test_size_does_not_grow_with_repeated_tracks);
+  g_test_add_func ("/saving/unusable-files", test_unusable_files_are_refused_with_the_cause);
+  g_test_add_func ("/saving/damage", test_damage_is_refused_or_harmless);
+  g_test_add_func ("/saving/options-are-kept", test_options_are_kept);
+  return g_test_run ();
+}
