@@ -5,6 +5,7 @@
  * scene's usual lane if that is less. The guess counts as so many tracks. */
 #define PRIOR_WIDTH 0.025
 #define PRIOR_TRACKS 2.0
+#define PRIOR_ENDS 4.0
 #define MIN_WIDTH 0.001
 
 /* Tracks go the same way if they keep within this share of the extent, beyond the spread already
@@ -13,6 +14,10 @@
 #define SAME_WAY_LANES 30.0
 #define MIN_SAME_WAY 0.04
 
+/* People mill about where they set out and arrive, so the margin is wider at these end points. */
+#define END_POINTS 8
+#define END_LENIENCE 1.5
+
 /* The same for where they start and end, and the most that it grows to. */
 #define SAME_END 0.12
 #define MAX_SAME_END 0.2
@@ -20,7 +25,7 @@
 /* A detour leaves the line more steeply than changing lane does (this is the sine), and by several
  * times what the track otherwise keeps from it. */
 #define DETOUR_SLOPE 0.7
-#define DETOUR_RATIO 6.0
+#define DETOUR_RATIO 10.0
 
 /* A track covers at least this share of its own length along a line that it follows. */
 #define MIN_PROGRESS 0.6
@@ -28,11 +33,12 @@
 /* Offsets along a whole track are so correlated that they count as this many, each a Student's t
  * with these degrees of freedom. Every few points suffice to measure them. */
 #define INDEPENDENT_OFFSETS 4.0
-#define FREEDOM 8.0
+#define FREEDOM 5.0
 #define POINTS_PER_OFFSET 4
 
 /* The odds that a track is cut short at one end. */
 #define CUT_ODDS 0.05
+#define CUT_SCALE 0.15
 
 /* Multiples of the margin for going the same way, and of the corridor's own deviations. */
 static const struct {
@@ -42,7 +48,7 @@ static const struct {
   [ACT_FIT_WHOLE] = { 1, 2.5, FALSE },
   [ACT_FIT_PART] = { 0.4, 2.5, TRUE },
   [ACT_FIT_NEIGHBOUR] = { 1, 4, FALSE },
-  [ACT_FIT_LOOSE] = { 1.5, 4, TRUE },
+  [ACT_FIT_LOOSE] = { 1, 2, TRUE },
 };
 
 typedef struct {
@@ -50,7 +56,7 @@ typedef struct {
   const ActShape *shape;
   ActFit fit;
   guint axes;
-  double margin, prior;
+  double reach, margin, prior, lane;
   ActFoot feet[ACT_SHAPE_POINTS];
 } Trial;
 
@@ -86,8 +92,8 @@ feature_at (const ActFeatures *features, guint first, double at)
   return pair[0] + (place - m) * (pair[1] - pair[0]);
 }
 
-static double
-deviation_at (const ActCorridor *self, double at)
+double
+act_corridor_deviation_at (const ActCorridor *self, double at)
 {
   return sqrt (feature_at (&self->variance, ACT_FEATURE_LEFT, at)
                + feature_at (&self->variance, ACT_FEATURE_UP, at));
@@ -110,9 +116,9 @@ ends_agree (const Trial *self)
 
   for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
     double usual = SAME_END * extent + 2 * sqrt (self->corridor->variance.of[end]);
-    double allowed = MIN (usual, MAX_SAME_END * extent) * MAX (TOLERANCES[self->fit].margin, 1);
+    double allowed = MIN (usual, MAX_SAME_END * extent);
     double missing = shortfall (self, end);
-    if (missing < -allowed * (self->fit == ACT_FIT_LOOSE ? 2 : 1)
+    if (missing < -allowed * (self->fit == ACT_FIT_LOOSE ? 3 : 1)
         || (missing > allowed && !TOLERANCES[self->fit].may_be_short))
       return FALSE;
   }
@@ -131,6 +137,21 @@ keeps_within (const Trial *self, double distance)
   return near > ACT_SHAPE_POINTS / 3;
 }
 
+/* On average, as a track may stray for a while and still be on its route. */
+static gboolean
+stays_near (const Trial *self)
+{
+  double excess = 0;
+
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
+    const ActFoot *foot = &self->feet[i];
+    excess +=
+        foot->distance
+        - TOLERANCES[self->fit].deviations * act_corridor_deviation_at (self->corridor, foot->at);
+  }
+  return excess < ACT_SHAPE_POINTS * self->margin;
+}
+
 static gboolean
 stays_close (const Trial *self)
 {
@@ -138,21 +159,24 @@ stays_close (const Trial *self)
 
   for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
     const ActFoot *foot = &self->feet[i], *before = &self->feet[i - (i > 0)];
-    double spread = TOLERANCES[self->fit].deviations * deviation_at (self->corridor, foot->at);
-    if (foot->distance > self->margin + spread)
+    double spread =
+        TOLERANCES[self->fit].deviations * act_corridor_deviation_at (self->corridor, foot->at);
+    gboolean is_end = i < END_POINTS || i > ACT_SHAPE_LAST - END_POINTS;
+    if (foot->distance > self->margin * (is_end ? END_LENIENCE : 1) + spread)
       return FALSE;
     if (fabs (foot->distance - before->distance) > DETOUR_SLOPE * self->shape->step)
       detour = MAX (detour, MAX (foot->distance, before->distance) - spread);
   }
-  return detour < step || self->fit == ACT_FIT_LOOSE || !keeps_within (self, detour / DETOUR_RATIO);
+  return detour < MAX (step, DETOUR_RATIO * self->lane)
+         || !keeps_within (self, detour / DETOUR_RATIO);
 }
 
 /* Of Student's t, times @extent so that it has no unit. */
 static double
-density (double offset, double variance, double extent)
+density (double offset, double variance, double freedom, double extent)
 {
   return extent / sqrt (2 * G_PI * variance)
-         * pow (1 + offset * offset / (FREEDOM * variance), -(FREEDOM + 1) / 2);
+         * pow (1 + offset * offset / (freedom * variance), -(freedom + 1) / 2);
 }
 
 static double
@@ -160,6 +184,7 @@ likelihood (const Trial *self)
 {
   const ActCorridor *corridor = self->corridor;
   double extent = self->shape->extent, across = 0, ends = 1;
+  double freedom = MIN (corridor->n + 1, FREEDOM);
 
   for (guint i = POINTS_PER_OFFSET / 2; i < ACT_SHAPE_POINTS; i += POINTS_PER_OFFSET)
     for (guint a = 0; a + 1 < self->axes; a++) {
@@ -167,13 +192,14 @@ likelihood (const Trial *self)
       guint first = ACT_FEATURE_LEFT + a * ACT_MARKS;
       double offset = foot->offset[a] - feature_at (&corridor->mean, first, foot->at);
       double variance = feature_at (&corridor->variance, first, foot->at);
-      across += log (density (offset, shrink (corridor, variance, self->prior), extent));
+      across += log (density (offset, shrink (corridor, variance, self->prior), freedom, extent));
     }
   for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
     double missing = shortfall (self, end);
-    double variance = shrink (corridor, corridor->variance.of[end], 2 * self->prior);
-    double cut = missing > 0 ? CUT_ODDS : CUT_ODDS * exp (missing / (SAME_WAY * extent));
-    ends *= density (missing, variance, extent) + cut;
+    double variance = shrink (corridor, corridor->variance.of[end], PRIOR_ENDS * self->prior);
+    double cut = missing > 0 ? CUT_ODDS * exp (-missing / (CUT_SCALE * corridor->line.extent))
+                             : CUT_ODDS * exp (missing / (SAME_WAY * extent));
+    ends *= density (missing, variance, freedom, extent) + cut;
   }
   return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
 }
@@ -184,8 +210,8 @@ try_from (Trial *self, guint index)
   const ActShape *line = &self->corridor->line;
   double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
 
-  if (!act_shape_follow (line, self->shape, at, self->corridor->reach, self->feet)
-      || !ends_agree (self) || !stays_close (self))
+  if (!act_shape_follow (line, self->shape, at, self->reach, self->feet) || !ends_agree (self)
+      || !(self->fit == ACT_FIT_LOOSE ? stays_near (self) : stays_close (self)))
     return -INFINITY;
   return likelihood (self);
 }
@@ -196,7 +222,7 @@ try_starts (Trial *self, guint n)
 {
   const ActShape *line = &self->corridor->line;
   const double *start = self->shape->points[0];
-  double limit = self->corridor->reach, best = -INFINITY;
+  double limit = self->reach, best = -INFINITY;
   double before = INFINITY, here = act_squared_distance (line->points[0], start);
 
   for (guint i = 0; i < n; i++) {
@@ -220,11 +246,11 @@ double
 act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, const ActScale *scale)
 {
   gboolean whole = !TOLERANCES[fit].may_be_short;
-  double extent = self->line.extent;
+  double extent = self->line.extent, reach = self->reach * (fit == ACT_FIT_LOOSE ? 1.6 : 1);
 
   if (whole && !(is_near (self, shape, 0) && is_near (self, shape, ACT_SHAPE_LAST)))
     return -INFINITY;
-  if (!act_shape_surrounds (&self->line, shape, self->reach))
+  if (!act_shape_surrounds (&self->line, shape, reach))
     return -INFINITY;
 
   double lanes = scale->lane > 0 ? SAME_WAY_LANES * scale->lane : INFINITY;
@@ -232,7 +258,9 @@ act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, co
   trial.corridor = self;
   trial.shape = shape;
   trial.fit = fit;
+  trial.reach = reach;
   trial.axes = scale->axes;
+  trial.lane = MAX (self->width, scale->lane);
   trial.margin = TOLERANCES[fit].margin * CLAMP (lanes, MIN_SAME_WAY * extent, SAME_WAY * extent);
   trial.prior = prior_width (self, scale);
   return try_starts (&trial, whole ? ACT_SHAPE_POINTS / 4 : ACT_SHAPE_POINTS);

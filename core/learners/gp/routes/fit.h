@@ -18,4 +18,7 @@ double act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit 
 /* The deviation across it to be expected, however few traces it has. */
 double act_corridor_expected_width (const ActCorridor *self, const ActScale *scale);
 
+/* The deviation across it as measured @at steps along. */
+double act_corridor_deviation_at (const ActCorridor *self, double at);
+
 G_END_DECLS

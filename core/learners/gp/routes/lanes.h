@@ -1,13 +1,11 @@
 /* Whether traces that go the same way keep to two lanes. */
 #pragma once
-#include "core/learners/gp/routes/corridor.h"
+#include "core/learners/gp/routes/directions.h"
 G_BEGIN_DECLS
 
-/* Traces as seen from one corridor. */
 typedef struct {
-  guint n, axes;
-  double extent;
-  ActFeatures *features;
+  ActCloud cloud;
+  double extent;   /* of the corridor that the traces are seen from */
   gboolean *sides; /* the lane of each */
 } ActLanes;
 

@@ -1,6 +1,7 @@
 routes_sources = files(
   'bundle.c',
   'corridor.c',
+  'directions.c',
   'fit.c',
   'forgetting.c',
   'lanes.c',

@@ -3,22 +3,45 @@
 #include "core/learners/gp/routes/sketch-private.h"
 #include <math.h>
 
-/* A shorter route has at least this many tracks, beyond so many times those that are scattered
- * along its host. Once it is one, it needs only a share of that. */
-#define MIN_RECURRENCE 2.5
-#define SCATTER_RATIO 2.0
+/* Where a share of all tracks is cut, chance can give one part this many times that share of its
+ * host's weight, as queues gather the cuts of several routes. A shorter route has more. Once it is
+ * one, it needs only a share of that. */
+#define CHANCE 4.0
 #define SHARE_TO_STAY 0.5
 
-/* It is a route too if it outnumbers the tracks that go the whole way by this much. */
-#define OUTNUMBERS 3.0
+/* One of its ends is this many of its deviations from the host's. Until there are tracks to tell,
+ * ends deviate by this share of the extent. */
+#define WELL_SHORT 6.0
+#define PRIOR_SCATTER 0.1
+
+/* A part lies within this many of its host's deviations, as probed at a few points. */
+#define SAME_LANE 1.3
+#define PROBES 8
+#define PROBES_OUT 1
 
 /* A host is longer by at least this factor, which also rules out cycles of hosts. */
 #define LONGER 1.1
 
-/* The bundles that run along one host. */
+/* The weight of all bundles, of those that are parts, and of the two largest parts. */
 typedef struct {
-  double total, most, second; /* tracks in all, and in the two largest */
+  double all, parts, most, second;
 } Scatter;
+
+/* Whether the line of @own lies within the lane of @host, but for one probe. The more tracks it is
+ * the mean of, the nearer the middle it must be. */
+static gboolean
+shares_lane (const ActSketch *self, const ActCorridor *own, const ActCorridor *host)
+{
+  double width = MAX (act_corridor_expected_width (host, &self->scale), own->width);
+  double deviations = SAME_LANE * (1 + 2 / sqrt (own->n));
+  guint outside = 0;
+
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i += ACT_SHAPE_LAST / (PROBES - 1)) {
+    ActFoot foot = act_shape_project (&host->line, own->line.points[i], 0, ACT_SHAPE_LAST);
+    outside += foot.distance > deviations * MAX (width, act_corridor_deviation_at (host, foot.at));
+  }
+  return outside <= PROBES_OUT;
+}
 
 /* Returns: the log-odds that @bundle is a part of @host */
 static double
@@ -31,7 +54,9 @@ odds_of_part (const ActSketch *self, const ActBundle *bundle, const ActBundle *h
     return -INFINITY;
 
   double fit = act_corridor_fit (host->corridor, line, ACT_FIT_PART, &self->scale);
-  return fit > -INFINITY ? fit + log (host->weight) : fit;
+  if (fit == -INFINITY || !shares_lane (self, bundle->corridor, host->corridor))
+    return -INFINITY;
+  return fit + log (host->weight);
 }
 
 static void
@@ -71,41 +96,63 @@ adopt (const ActSketch *self, ActBundle *host)
   }
 }
 
+/* Whether the ends gather too tightly, for how far they are from the host's, to be its tail. */
+static gboolean
+stops_well_short (const ActBundle *bundle)
+{
+  const ActCorridor *own = bundle->corridor, *host = bundle->host->corridor;
+
+  for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
+    guint point = end == ACT_FEATURE_START ? 0 : ACT_SHAPE_LAST;
+    double gap = act_squared_distance (own->line.points[point], host->line.points[point]);
+    double prior = PRIOR_SCATTER * own->line.extent;
+    double variance = (own->n * own->variance.of[end] + 2 * prior * prior) / (own->n + 1);
+    if (gap > WELL_SHORT * WELL_SHORT * variance * (bundle->route != ACT_NO_ID ? SHARE_TO_STAY : 1))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static Scatter
+measure_scatter (const ActSketch *self)
+{
+  Scatter scatter = { 0 };
+
+  for (guint i = 0; i < self->bundles->len; i++) {
+    const ActBundle *bundle = act_sketch_bundle (self, i);
+    double weight = bundle->is_part ? bundle->weight : 0;
+    scatter.all += bundle->weight;
+    scatter.parts += weight;
+    scatter.second = MAX (scatter.second, MIN (scatter.most, weight));
+    scatter.most = MAX (scatter.most, weight);
+  }
+  return scatter;
+}
+
 static gboolean
 has_own_ends (const ActBundle *bundle, const Scatter *scatter)
 {
-  double count = (double) bundle->count, whole = (double) bundle->host->count;
-  double others =
-      scatter->total - count - (count < scatter->most ? scatter->most : scatter->second);
-  double needed = MIN_RECURRENCE + MIN (SCATTER_RATIO * others, OUTNUMBERS * whole);
+  /* The two largest parts may be routes in the making, so they do not count as cut. */
+  double cut_share = (scatter->parts - scatter->most - scatter->second) / scatter->all;
+  double chance = CHANCE * cut_share * (bundle->route != ACT_NO_ID ? SHARE_TO_STAY : 1);
+  double count = (double) bundle->count;
 
-  if (bundle->route != ACT_NO_ID)
-    needed = MAX (needed * SHARE_TO_STAY, MIN_RECURRENCE);
-  return count >= needed && !bundle->name
-         && count * MIN (act_bundle_uncut (bundle, ACT_ENTRY), act_bundle_uncut (bundle, ACT_EXIT))
-                >= needed;
+  if (bundle->name || count < ACT_RECURRENCE || bundle->weight < chance * bundle->host->weight)
+    return FALSE;
+
+  double uncut = MIN (act_bundle_uncut (bundle, ACT_ENTRY), act_bundle_uncut (bundle, ACT_EXIT));
+  return uncut > 0.5 && stops_well_short (bundle);
 }
 
 static void
 judge_parts (const ActSketch *self)
 {
-  g_autofree Scatter *scatters = g_new0 (Scatter, self->bundles->len);
+  Scatter scatter = measure_scatter (self);
 
   for (guint i = 0; i < self->bundles->len; i++) {
-    const ActBundle *bundle = act_sketch_bundle (self, i);
-    if (!bundle->host)
-      continue;
-    Scatter *scatter = &scatters[act_sketch_find_key (self, bundle->host->key)];
-    double count = (double) bundle->count;
-    scatter->total += count;
-    scatter->second = MAX (scatter->second, MIN (scatter->most, count));
-    scatter->most = MAX (scatter->most, count);
-  }
-  for (guint i = 0; i < self->bundles->len; i++) {
     ActBundle *bundle = act_sketch_bundle (self, i);
-    bundle->is_part =
-        bundle->host && (!bundle->name || bundle->name == bundle->host->name)
-        && !has_own_ends (bundle, &scatters[act_sketch_find_key (self, bundle->host->key)]);
+    bundle->is_part = bundle->host && (!bundle->name || bundle->name == bundle->host->name)
+                      && !has_own_ends (bundle, &scatter);
   }
 }
 

@@ -2,9 +2,8 @@
 #include "core/learners/gp/routes/sketch-private.h"
 #include <math.h>
 
-/* Until this many tracks have been seen, one makes a route. Afterwards it takes a few. */
+/* Until this many tracks have been seen, one makes a route.  */
 #define YOUTH 50
-#define RECURRENCE 3
 
 /* Where people walk as they please, chance alone gathers tracks into corridors wider than this
  * share of their extent. One of those is a route only with a share of all the traffic. */
@@ -42,7 +41,7 @@ recurs (const ActSketch *self, const ActBundle *bundle, double weight, double to
 
   if (self->tracks <= YOUTH || bundle->name)
     return TRUE;
-  if (bundle->count < RECURRENCE && weight < RECURRENCE)
+  if (bundle->count < ACT_RECURRENCE && weight < ACT_RECURRENCE)
     return FALSE;
   return corridor->width < NARROW * corridor->line.extent || weight > SHARE_IF_WIDE * total;
 }

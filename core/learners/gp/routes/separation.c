@@ -11,13 +11,15 @@ static ActLanes
 describe (const ActSketch *self, const ActBundle *a, const ActBundle *b)
 {
   guint n = a->traces->len + (b ? b->traces->len : 0);
-  ActLanes lanes = { n, self->scale.axes, a->corridor->line.extent, g_new (ActFeatures, n),
+  guint width = ACT_FEATURE_LEFT + (self->scale.axes - 1) * ACT_MARKS;
+  ActLanes lanes = { { n, width, g_new (ActFeatures, n) },
+                     a->corridor->line.extent,
                      g_new (gboolean, n) };
 
   for (guint i = 0; i < n; i++) {
     gboolean side = lanes.sides[i] = i >= a->traces->len;
     const ActTrace *trace = act_bundle_trace (side ? b : a, side ? i - a->traces->len : i);
-    lanes.features[i] = act_corridor_describe (a->corridor, trace, &self->scale);
+    lanes.cloud.features[i] = act_corridor_describe (a->corridor, trace, &self->scale);
   }
   return lanes;
 }
@@ -25,7 +27,7 @@ describe (const ActSketch *self, const ActBundle *a, const ActBundle *b)
 static void
 lanes_clear (ActLanes *lanes)
 {
-  g_free (lanes->features);
+  g_free (lanes->cloud.features);
   g_free (lanes->sides);
 }
 
@@ -37,7 +39,7 @@ leaves_members (const ActLanes *lanes, const ActBundle *a, const ActBundle *b)
 {
   gboolean has_member[2] = { FALSE };
 
-  for (guint i = 0; i < lanes->n; i++) {
+  for (guint i = 0; i < lanes->cloud.n; i++) {
     const ActTrace *trace =
         i < a->traces->len ? act_bundle_trace (a, i) : act_bundle_trace (b, i - a->traces->len);
     has_member[lanes->sides[i]] |= trace->path != NULL;
@@ -66,10 +68,10 @@ split (ActSketch *self, ActBundle *bundle, GArray *events)
     return FALSE;
 
   guint leaving = 0;
-  for (guint i = 0; i < lanes.n; i++)
+  for (guint i = 0; i < lanes.cloud.n; i++)
     leaving += lanes.sides[i];
-  for (guint i = 0; i < lanes.n; i++)
-    lanes.sides[i] ^= 2 * leaving > lanes.n;
+  for (guint i = 0; i < lanes.cloud.n; i++)
+    lanes.sides[i] ^= 2 * leaving > lanes.cloud.n;
 
   ActBundle *lane = act_sketch_open_bundle (self);
   deal (self, bundle, lane, &lanes);
@@ -88,7 +90,7 @@ split (ActSketch *self, ActBundle *bundle, GArray *events)
 static void
 merge (ActSketch *self, ActBundle *heavier, ActBundle *lighter, ActLanes *lanes, GArray *events)
 {
-  memset (lanes->sides, 0, lanes->n * sizeof *lanes->sides);
+  memset (lanes->sides, 0, lanes->cloud.n * sizeof *lanes->sides);
   deal (self, heavier, lighter, lanes);
   if (heavier->route == ACT_NO_ID || (lighter->name && !heavier->name)) {
     guint route = heavier->route;
@@ -113,7 +115,7 @@ reconcile (ActSketch *self, ActBundle *heavier, ActBundle *lighter, GArray *even
   }
 
   gboolean moved = FALSE;
-  for (guint i = 0; i < lanes.n; i++)
+  for (guint i = 0; i < lanes.cloud.n; i++)
     moved |= lanes.sides[i] != (i >= heavier->traces->len);
   if (moved && leaves_members (&lanes, heavier, lighter))
     deal (self, heavier, lighter, &lanes);
@@ -159,7 +161,10 @@ act_sketch_review_lanes (ActSketch *self, GArray *events)
     if (index == self->bundles->len)
       continue;
     ActBundle *bundle = act_sketch_bundle (self, index);
-    if (!meet_neighbours (self, bundle, events) && !bundle->is_part)
-      split (self, bundle, events);
+    if (meet_neighbours (self, bundle, events))
+      continue;
+    /* Either lane may be several. */
+    while (split (self, bundle, events))
+      g_array_append_val (keys, self->last_key);
   }
 }

@@ -8,7 +8,9 @@
 
 /* Wandering is a stretch at an end, within this share of the extent, that is longer than turning
  * a corner there would make it. */
-#define WANDER_RADIUS 0.15
+#define WANDER_RADIUS 0.3
+#define REVERSAL -0.3
+
 #define WANDER_RATIO 1.6
 
 /* Segments searched on either side of where the next point is expected. */
@@ -42,22 +44,33 @@ take_strides (const ActPath *path, double stride, Point *points)
   return n;
 }
 
+/* Whether the way through @point turns back on itself, by the law of cosines. */
+static gboolean
+doubles_back (Point *point)
+{
+  double a = distance (point[-1], *point), b = distance (*point, point[1]);
+
+  return act_squared_distance (point[-1], point[1]) < a * a + b * b + 2 * a * b * REVERSAL;
+}
+
 /* Returns: how many of the @n points from @end in @direction are spent wandering */
 static guint
 count_wandering (Point *end, int direction, guint n, double radius)
 {
   double length = 0;
   guint wandering = 0;
+  gboolean has_reversed = FALSE;
   Point *point = end;
 
   for (guint i = 1; i + 1 < n; i++) {
     point += direction;
     length += distance (point[0], point[-direction]);
     double away = distance (*point, *end);
-    if (length > WANDER_RATIO * away + radius / 4)
-      wandering = i - 1;
     if (away > radius)
       break;
+    if (has_reversed && length > WANDER_RATIO * away)
+      wandering = i - 1;
+    has_reversed |= doubles_back (point);
   }
   return wandering;
 }

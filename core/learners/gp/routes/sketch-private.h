@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 /* Paths kept of objects that never went anywhere. */
 #define ACT_MAX_STANDING 8
 
+/* So many tracks going one way are no coincidence. */
+#define ACT_RECURRENCE 3
+
 struct _ActSketch {
   ActScale scale;
   guint64 tracks;
