@@ -2,6 +2,7 @@
  * each vector lane keeps the nearest moment that passed through it. */
 #include "core/forecast/archive.h"
 
+#define CACHE_LINE 64
 #define LEAF_SIZE 32
 #define MAX_LEAVES (ACT_MAX_MOMENTS / LEAF_SIZE)
 #define MAX_COLUMNS (ACT_N_TRAITS * ACT_MAX_AXES)
@@ -45,11 +46,16 @@ struct _ActArchive {
 
 #define NODE(self, index) (&g_array_index ((self)->nodes, Node, index))
 
+static gsize
+leaf_bytes (const ActArchive *self)
+{
+  return sizeof (Leaf) + sizeof (float[ACT_N_TRAITS][LEAF_SIZE]) * self->axes;
+}
+
 static void
 add_leaf (ActArchive *self)
 {
-  Node node = { .leaf = g_malloc0 (sizeof (Leaf)
-                                   + sizeof (float[ACT_N_TRAITS][LEAF_SIZE]) * self->axes) };
+  Node node = { .leaf = g_malloc0 (leaf_bytes (self)) };
 
   g_array_append_val (self->nodes, node);
 }
@@ -237,112 +243,145 @@ act_archive_add (ActArchive *self, const ActMoment *moment)
   insert (self, &row);
 }
 
-/* The branches not taken, each with a lower bound on the squared distance to anything in it. */
 typedef struct {
-  guint n;
-  guint nodes[MAX_DEPTH * MAX_SCANNED];
+  const ActArchive *archive;
+  Row row;
+  /* The branches not taken, each with an estimate of the least squared distance into it. */
+  guint n_branches;
+  guint branches[MAX_DEPTH * MAX_SCANNED];
   float bounds[MAX_DEPTH * MAX_SCANNED];
-} Frontier;
+  guint n_leaves;
+  const Node *leaves[MAX_SCANNED];
+  /* Each lane's nearest so far: its squared distance, and its leaf times LEAF_SIZE plus its row. */
+  float nearest[ACT_ANALOGUES];
+  guint slots[ACT_ANALOGUES];
+} Search;
 
-/* Returns: the leaf on @row's side in the most promising branch of @frontier */
+/* Returns: the leaf on the row's side of the branch @index, whose bound is @bound */
 static const Node *
-next_leaf (const ActArchive *self, const Row *row, Frontier *frontier)
+descend (Search *self, guint index, float bound)
 {
-  guint best = 0;
-  float bound = frontier->bounds[0];
+  const Node *nodes = NODE (self->archive, 0), *node = nodes + index;
+  guint n = self->n_branches;
 
-  for (guint i = 1; i < frontier->n; i++) {
-    best = frontier->bounds[i] < bound ? i : best;
-    bound = MIN (frontier->bounds[i], bound);
-  }
-  const Node *node = NODE (self, frontier->nodes[best]);
-  guint n = frontier->n - 1;
-
-  frontier->nodes[best] = frontier->nodes[n];
-  frontier->bounds[best] = frontier->bounds[n];
   for (; !node->leaf; n++) {
-    float gap = (row->columns[node->column] - node->cut) * self->weights[node->column];
-    guint child = child_for (node, row);
+    float gap = self->row.columns[node->column] - node->cut;
+    guint child = child_for (node, &self->row);
 
-    frontier->nodes[n] = 2 * node->below + 1 - child;
-    frontier->bounds[n] = bound + gap * gap;
-    node = NODE (self, child);
+    gap *= self->archive->weights[node->column];
+    self->branches[n] = 2 * node->below + 1 - child;
+    self->bounds[n] = bound + gap * gap;
+    node = nodes + child;
   }
-  frontier->n = n;
+  self->n_branches = n;
   return node;
 }
 
-/* Lets each lane take a nearer moment from @node, noting it in @slots as @first plus its row.
- *
- * Returns: how many moments were from other sources */
-static guint
-scan (const ActArchive *self, const Node *node, const Row *row, guint first,
-      float *restrict nearest, guint *restrict slots)
+static const Node *
+next_leaf (Search *self)
 {
+  guint best = 0;
+  float bound = self->bounds[0];
+
+  for (guint i = 1; i < self->n_branches; i++) {
+    best = self->bounds[i] < bound ? i : best;
+    bound = MIN (self->bounds[i], bound);
+  }
+  guint index = self->branches[best];
+
+  self->n_branches--;
+  self->branches[best] = self->branches[self->n_branches];
+  self->bounds[best] = self->bounds[self->n_branches];
+  return descend (self, index, bound);
+}
+
+/* Lines up leaves that hold @wanted moments between them. A search mostly waits for memory, so they
+ * are all asked for before any is scanned. */
+static void
+line_up (Search *self, guint wanted)
+{
+  for (guint n = 0; n < wanted && self->n_leaves < MAX_SCANNED && self->n_branches > 0;) {
+    const Node *node = next_leaf (self);
+
+    for (gsize byte = 0; byte < leaf_bytes (self->archive); byte += CACHE_LINE)
+      __builtin_prefetch ((const char *) node->leaf + byte);
+    self->leaves[self->n_leaves++] = node;
+    n += node->n;
+  }
+}
+
+/* Lets each lane take a nearer moment from the leaf lined up at @index.
+ *
+ * Returns: how many of its moments are from other sources */
+static guint
+scan (Search *self, guint index)
+{
+  const Node *node = self->leaves[index];
   const Leaf *leaf = node->leaf;
-  float distance2[LEAF_SIZE];
+  float squares[LEAF_SIZE];
   guint candidates = 0;
 
   for (int i = 0; i < LEAF_SIZE; i++) {
-    gboolean eligible = (i < node->n) & (leaf->sources[i] != row->source);
+    gboolean eligible = (i < node->n) & (leaf->sources[i] != self->row.source);
 
-    distance2[i] = eligible ? 0 : INFINITY;
+    squares[i] = eligible ? 0 : INFINITY;
     candidates += eligible;
   }
-  for (guint c = 0; c < ACT_TRAIT_OUTCOME * self->axes; c++)
+  for (guint c = 0; c < ACT_TRAIT_OUTCOME * self->archive->axes; c++)
     for (guint i = 0; i < LEAF_SIZE; i++) {
-      float gap = (leaf->columns[c][i] - row->columns[c]) * self->weights[c];
-      distance2[i] += gap * gap;
+      float gap = (leaf->columns[c][i] - self->row.columns[c]) * self->archive->weights[c];
+      squares[i] += gap * gap;
     }
   for (gsize start = 0; start < LEAF_SIZE; start += ACT_ANALOGUES)
-    ACT_FOR_LANES (i, ACT_ANALOGUES)
-    {
-      guint nearer = -(guint) (distance2[start + i] < nearest[i]);
+    ACT_FOR_LANES (i, ACT_ANALOGUES) {
+      guint nearer = -(guint) (squares[start + i] < self->nearest[i]);
+      guint slot = index * LEAF_SIZE + (guint) start + i;
 
-      slots[i] = (slots[i] & ~nearer) | ((first + (guint) start + i) & nearer);
-      nearest[i] = MIN (distance2[start + i], nearest[i]);
+      self->slots[i] = (self->slots[i] & ~nearer) | (slot & nearer);
+      self->nearest[i] = MIN (squares[start + i], self->nearest[i]);
     }
   return candidates;
 }
 
 static void
-fetch (const ActArchive *self, const Leaf *const *leaves, const guint *slots, ActAnalogues *found)
+fetch (const Search *self, ActAnalogues *found)
 {
-  for (guint a = 0; a < ACT_MAX_AXES; a++)
-    for (guint i = 0; i < ACT_ANALOGUES; i++) {
-      const Leaf *leaf = leaves[slots[i] / LEAF_SIZE];
+  gsize axes = self->archive->axes;
 
-      for (guint t = 0; t < ACT_N_TRAITS; t++)
-        found->traits[t][a][i] =
-            a < self->axes ? leaf->columns[t * self->axes + a][slots[i] % LEAF_SIZE] : 0;
-    }
+  for (guint i = 0; i < ACT_ANALOGUES; i++) {
+    const Leaf *leaf = self->leaves[self->slots[i] / LEAF_SIZE]->leaf;
+    guint row = self->slots[i] % LEAF_SIZE;
+
+    found->vacancies[i] = self->nearest[i] < INFINITY ? 0 : INFINITY;
+    for (gsize t = 0; t < ACT_N_TRAITS; t++)
+      for (gsize a = 0; a < ACT_MAX_AXES; a++)
+        found->traits[t][a][i] = a < 2 || a < axes ? leaf->columns[t * axes + a][row] : 0;
+  }
 }
 
 ACT_VECTORISED void
 act_archive_search (const ActArchive *self, const ActMoment *moment, ActAnalogues *found)
 {
-  Row row = row_of_moment (self, moment);
-  const Leaf *leaves[MAX_SCANNED];
-  float nearest[ACT_ANALOGUES];
-  guint slots[ACT_ANALOGUES] = { 0 }, candidates = 0, n = 0;
-  Frontier frontier;
+  Search search; /* too large to zero */
+  guint candidates = 0, scanned = 0;
 
-  frontier.n = 1;
-  frontier.nodes[0] = 0;
-  frontier.bounds[0] = 0;
-  for (guint i = 0; i < ACT_ANALOGUES; i++)
-    nearest[i] = INFINITY;
-  do {
-    const Node *node = next_leaf (self, &row, &frontier);
-
-    leaves[n] = node->leaf;
-    candidates += scan (self, node, &row, n * LEAF_SIZE, nearest, slots);
-  } while (++n < MAX_SCANNED && candidates < CANDIDATES && frontier.n > 0);
-
+  search.archive = self;
+  search.row = row_of_moment (self, moment);
+  search.n_branches = 0;
+  search.n_leaves = 1;
+  search.leaves[0] = descend (&search, 0, 0);
+  for (guint i = 0; i < ACT_ANALOGUES; i++) {
+    search.nearest[i] = INFINITY;
+    search.slots[i] = 0;
+  }
+  line_up (&search, CANDIDATES - search.leaves[0]->n);
+  while (scanned < search.n_leaves) {
+    candidates += scan (&search, scanned++);
+    if (scanned == search.n_leaves && candidates < CANDIDATES)
+      line_up (&search, CANDIDATES - candidates);
+  }
   found->any = candidates > 0;
-  for (guint i = 0; i < ACT_ANALOGUES; i++)
-    found->vacancies[i] = nearest[i] < INFINITY ? 0 : INFINITY;
-  fetch (self, leaves, slots, found);
+  fetch (&search, found);
 }
 
 ACT_VECTORISED void

@@ -1,4 +1,5 @@
 #include "core/forecast/forecaster.h"
+#include "core/forecast/hedge.h"
 #include "core/forecast/rehearsal.h"
 
 /* Room for a horizon of checks, the margin on their spacing, and the prediction being made. */
@@ -26,11 +27,10 @@
 
 /* A prediction that awaits its outcome. */
 typedef struct {
-  ActSample from;
-  ActMoment moment;
+  ActWalk walk;
   ActOwnFrame frame;
   ActCues cues;
-  ActMixture mixture; /* not stretched */
+  ActMixture mixture; /* as the gate gave it */
 } Wager;
 
 struct _ActWatch {
@@ -44,6 +44,7 @@ struct _ActWatch {
 
 struct _ActForecaster {
   ActExperience experience;
+  ActHedge hedge;
   float stretch; /* on all deviations, to hold the coverage */
   guint64 outcomes, random;
   guint rings;
@@ -111,11 +112,12 @@ static void
 settle (ActForecaster *self, Wager *wager, const double *position)
 {
   ActExperience *experience = &self->experience;
-  ActVector moved = act_vector_between (wager->from.position, position);
+  ActVector moved = act_vector_between (wager->walk.last.position, position);
   ActVector outcome = act_own_frame_enter (&wager->frame, moved);
 
-  wager->moment.traits[ACT_TRAIT_OUTCOME] = moved;
-  act_archive_add (experience->archive, &wager->moment);
+  wager->walk.moment.traits[ACT_TRAIT_OUTCOME] = moved;
+  act_archive_add (experience->archive, &wager->walk.moment);
+  act_hedge_learn (&self->hedge, &wager->walk.motion, act_own_frame_leave (&wager->frame, wager->mixture.best), moved);
   calibrate (self, &wager->mixture, outcome);
   act_gate_note (experience->gate, &wager->cues, outcome);
   act_gate_study (experience->gate,
@@ -136,11 +138,11 @@ settle_due (ActWatch *self, const ActSample *sample)
     Wager *wager = &self->ring[self->first];
     double position[ACT_MAX_AXES];
 
-    if (sample->t - wager->from.t < horizon * (1 - ACT_TIME_SLACK))
+    if (sample->t - wager->walk.last.t < horizon * (1 - ACT_TIME_SLACK))
       return;
     if (hole)
       continue;
-    act_sample_interpolate (last, sample, wager->from.t + horizon, position);
+    act_sample_interpolate (last, sample, wager->walk.last.t + horizon, position);
     settle (self->forecaster, wager, position);
   }
 }
@@ -202,8 +204,9 @@ act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
   act_gate_predict (experience->gate, &cues, &mixture);
   if (checked && self->ring && self->n_open < RING)
     self->ring[(self->first + self->n_open++) % RING] =
-        (Wager){ state->observed, self->walk.moment, frame, cues, mixture };
+        (Wager){ self->walk, frame, cues, mixture };
 
+  mixture.best = act_own_frame_enter (&frame, act_hedge_blend (&self->forecaster->hedge, &self->walk.motion, act_own_frame_leave (&frame, mixture.best)));
   act_mixture_stretch (&mixture, self->forecaster->stretch);
   act_mixture_export (&mixture, &frame, position, prediction);
   prediction->horizon = experience->horizon;

@@ -5,6 +5,7 @@ core_sources += files(
   'experience.c',
   'forecaster.c',
   'gate.c',
+  'hedge.c',
   'mixture.c',
   'motion.c',
   'perceptron.c',
