@@ -11,7 +11,7 @@
 #define MAX_DEPTH 40
 
 /* A search ends when it has seen this many moments, or this many leaves. */
-#define CANDIDATES 160
+#define CANDIDATES 112
 #define MAX_SCANNED 16
 
 /* The tree is built afresh whenever it has grown by this factor. */

@@ -4,13 +4,15 @@
 #define N ACT_ANALOGUES
 
 /* Weiszfeld's iteration is near enough to the geometric median after this many steps. */
-#define MEDIAN_STEPS 3
+#define MEDIAN_STEPS 2
 
 /* At this many times the reach, trust is down to about 1%. */
 #define BEYOND_BELIEF 3
 
-/* The square of the kernel's width, over that of the distance to the nearest analogue. */
-#define KERNEL_WIDTH 8
+/* The squared widths of the two kernels, over the squared distance to the nearest analogue. The
+ * broad one averages noise away, and the sharp one follows a near twin. */
+#define KERNEL_WIDTH 16
+#define SHARP_WIDTH 0.5F
 
 /* Speeds are compared after adding this multiple of the analogue's displacement to each. */
 #define DAMPING 1.5F
@@ -27,7 +29,7 @@ normalise (float *weights)
   float factor = 1 / (act_lanes_dot (weights, ones, N) + FLT_MIN);
 
   ACT_FOR_LANES (i, N)
-  weights[i] *= factor;
+    weights[i] *= factor;
 }
 
 static ActVector
@@ -40,8 +42,7 @@ mean_of (const Cloud cloud, const float *weights)
 static void
 measure_from (const Cloud cloud, ActVector centre, float *restrict distances)
 {
-  ACT_FOR_LANES (i, N)
-  {
+  ACT_FOR_LANES (i, N) {
     float x = cloud[0][i] - centre.of[0], y = cloud[1][i] - centre.of[1],
           z = cloud[2][i] - centre.of[2];
     distances[i] = sqrtf (x * x + y * y + z * z) + ACT_LEAST_LENGTH;
@@ -52,20 +53,22 @@ measure_from (const Cloud cloud, ActVector centre, float *restrict distances)
  * to how densely that part of the scene is known. */
 static void
 weigh (ActConsensus *self, const ActMoment *moment, const ActAnalogues *analogues,
-       float *restrict weights)
+       float *restrict weights, float *restrict sharp)
 {
   float squares[N], distances[N];
 
   act_analogues_measure (analogues, moment, squares);
   float least = act_lanes_least (squares, N) + ACT_LEAST_LENGTH * ACT_LEAST_LENGTH;
-  ACT_FOR_LANES (i, N)
-  {
+  ACT_FOR_LANES (i, N) {
     float kernel = least / (squares[i] + KERNEL_WIDTH * least);
+    float share = least / (squares[i] + SHARP_WIDTH * least);
 
     weights[i] = kernel * kernel;
+    sharp[i] = share * share * share;
     distances[i] = MIN (sqrtf (squares[i]), ACT_MOST_LENGTH);
   }
   normalise (weights);
+  normalise (sharp);
   self->nearest = sqrtf (least);
   self->distance = act_lanes_dot (distances, weights, N);
 }
@@ -81,7 +84,7 @@ find_median (ActConsensus *self, const Cloud outcomes, const float *weights, flo
     float softening = SOFTENING * act_lanes_dot (misses, weights, N);
 
     ACT_FOR_LANES (i, N)
-    robust[i] = weights[i] / (misses[i] + softening);
+      robust[i] = weights[i] / (misses[i] + softening);
     normalise (robust);
     measure_from (outcomes, mean_of (outcomes, robust), misses);
   }
@@ -104,10 +107,10 @@ find_dissent (ActConsensus *self, const Cloud outcomes, const float *weights, co
                 (ActVector){ { outcomes[0][leader], outcomes[1][leader], outcomes[2][leader] } },
                 distances);
   ACT_FOR_LANES (i, N)
-  shares[i] = distances[i] <= misses[i] ? 1 : 0;
+    shares[i] = distances[i] <= misses[i] ? 1 : 0;
   self->dissenters = act_lanes_dot (shares, weights, N);
   ACT_FOR_LANES (i, N)
-  shares[i] *= weights[i];
+    shares[i] *= weights[i];
   normalise (shares);
   self->dissent = act_vector_add (mean_of (outcomes, shares), -1, self->rescaled);
 }
@@ -122,8 +125,7 @@ rescale (const ActMoment *moment, const ActAnalogues *analogues, Cloud scaled)
 
   measure_from (analogues->traits[ACT_TRAIT_RECENT], rest, speeds);
   measure_from (analogues->traits[ACT_TRAIT_OUTCOME], rest, lengths);
-  ACT_FOR_LANES (i, N)
-  {
+  ACT_FOR_LANES (i, N) {
     float ratio = (speed + DAMPING * lengths[i]) / (speeds[i] + DAMPING * lengths[i]);
     for (guint a = 0; a < ACT_MAX_AXES; a++)
       scaled[a][i] = ratio * analogues->traits[ACT_TRAIT_OUTCOME][a][i];
@@ -132,7 +134,7 @@ rescale (const ActMoment *moment, const ActAnalogues *analogues, Cloud scaled)
 
 static void
 summarise (ActConsensus *self, const ActMoment *moment, const ActAnalogues *analogues,
-           float *weights)
+           const float *weights, const float *sharp)
 {
   float robust[N], misses[N];
   Cloud scaled;
@@ -145,26 +147,22 @@ summarise (ActConsensus *self, const ActMoment *moment, const ActAnalogues *anal
     self->offsets[t] =
         act_vector_add (moment->traits[t], -1, mean_of (analogues->traits[t], robust));
   find_dissent (self, scaled, weights, misses);
-
-  ACT_FOR_LANES (i, N)
-  weights[i] *= weights[i] * weights[i];
-  normalise (weights);
-  self->closest = act_vector_add (mean_of (scaled, weights), -1, self->rescaled);
+  self->closest = act_vector_add (mean_of (scaled, sharp), -1, self->rescaled);
 }
 
 ACT_VECTORISED void
 act_consensus_find (ActConsensus *self, const ActAnalogues *analogues, const ActMoment *moment,
                     float reach)
 {
-  float weights[N];
+  float weights[N], sharp[N];
 
   if (analogues->any)
-    weigh (self, moment, analogues, weights);
+    weigh (self, moment, analogues, weights, sharp);
   if (!analogues->any || self->nearest >= BEYOND_BELIEF * reach) {
     *self = (ActConsensus){ 0 };
     return;
   }
   float ratio2 = (self->nearest / reach) * (self->nearest / reach);
   self->trust = 1 / (1 + ratio2 * ratio2);
-  summarise (self, moment, analogues, weights);
+  summarise (self, moment, analogues, weights, sharp);
 }

@@ -32,6 +32,9 @@ G_STATIC_ASSERT (FEATURE_SINE == ACT_FEATURES - 1);
 #define VELOCITY_SHARE 0.15F
 #define MODEL_SHARE 0.5F
 
+/* In units of the frame. */
+#define LONGEST_HINT 2
+
 /* Experts that agree may still be wrong by this share of the scene's usual distance. */
 #define SCENE_DOUBT 0.01F
 
@@ -54,7 +57,7 @@ add_memories (Terms terms, const ActMotion *motion)
     float rates[ACT_MEMORIES];
 
     ACT_FOR_LANES (m, ACT_MEMORIES)
-    rates[m] = act_motion_rate (motion, motion->way[a], m);
+      rates[m] = act_motion_rate (motion, motion->way[a], m);
     for (guint m = 0; m + 1 < ACT_MEMORIES; m++)
       terms[a][m] = rates[m + 1] - rates[m];
   }
@@ -79,6 +82,16 @@ add_analogues (Terms terms, const ActConsensus *c, ActVector velocity)
   set_term (terms, TERM_OWN_LATEST, c->trust / 2, c->offsets[ACT_TRAIT_LATEST]);
   set_term (terms, TERM_OWN_DRIFT, c->trust / 2, c->offsets[ACT_TRAIT_DRIFT]);
   return act_vector_add (velocity, c->trust, change);
+}
+
+/* Rehearsal has no hints, so one must not alter the frame. It is shortened to fit instead. */
+static void
+add_hint (Terms terms, const ActHint *hint, ActVector prior, float unit)
+{
+  ActVector departure = act_vector_add (hint->displacement, -1, prior);
+  float fit = 1 / (1 + act_vector_length (departure) / (LONGEST_HINT * unit));
+
+  set_term (terms, TERM_MODEL, hint->p * MODEL_SHARE * fit, departure);
 }
 
 static ActOwnFrame
@@ -106,8 +119,7 @@ turn_terms (ActCues *self, const ActOwnFrame *frame, const Terms terms)
 {
   float c = frame->cosine / frame->unit, s = frame->sine / frame->unit, up = 1 / frame->unit;
 
-  ACT_FOR_LANES (t, ACT_TERMS)
-  {
+  ACT_FOR_LANES (t, ACT_TERMS) {
     self->terms[0][t] = c * terms[0][t] + s * terms[1][t];
     self->terms[1][t] = c * terms[1][t] - s * terms[0][t];
     self->terms[2][t] = up * terms[2][t];
@@ -138,10 +150,10 @@ describe (ActCues *self, const ActOwnFrame *frame, const ActExperts *experts)
 
   for (guint a = 0; a < 2; a++)
     ACT_FOR_LANES (t, ACT_TERMS)
-  features[a * ACT_TERMS + t] = 1.5F * self->terms[a][t] / (1 + fabsf (self->terms[a][t]));
+      features[a * ACT_TERMS + t] = 1.5F * self->terms[a][t] / (1 + fabsf (self->terms[a][t]));
   ACT_FOR_LANES (i, RATIOS)
-  features[FEATURE_RATIOS + i] =
-      0.4F * act_rough_log2 (MIN (ratios[i] + 1.0F / RATIO_RANGE, RATIO_RANGE));
+    features[FEATURE_RATIOS + i] =
+        0.4F * act_rough_log2 (MIN (ratios[i] + 1.0F / RATIO_RANGE, RATIO_RANGE));
   features[FEATURE_TRUST] = c->trust;
   features[FEATURE_MODEL] = experts->hint.p;
   features[FEATURE_COSINE] = frame->cosine / 2;
@@ -154,14 +166,13 @@ act_cues_gather (ActCues *self, ActOwnFrame *frame, const ActExperts *experts)
   const ActConsensus *c = experts->consensus;
   const ActHint *hint = &experts->hint;
   ActVector velocity = act_motion_velocity (experts->motion, ACT_MEMORY_LATEST);
-  Terms terms;
+  Terms terms = { 0 };
 
   add_memories (terms, experts->motion);
   ActVector prior = add_analogues (terms, c, velocity);
-  set_term (terms, TERM_MODEL, hint->p * MODEL_SHARE,
-            act_vector_add (hint->displacement, -1, prior));
-
   *frame = frame_for (experts, terms, prior);
+  add_hint (terms, hint, prior, frame->unit);
+  self->familiar = c->trust > 0.5F;
   self->stakes = frame->unit / experts->usual;
   turn_terms (self, frame, terms);
   self->anchors[ACT_ANCHOR_PRIOR] = act_own_frame_enter (frame, prior);

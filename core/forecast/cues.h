@@ -57,7 +57,8 @@ typedef struct {
   float features[ACT_FEATURES];         /* of the order of 1 */
   float terms[ACT_MAX_AXES][ACT_TERMS]; /* the best guess is the prior plus a blend of these */
   ActVector anchors[ACT_N_ANCHORS];
-  float stakes; /* the frame's unit over the usual distance */
+  gboolean familiar; /* whether the analogues are more believed than not */
+  float stakes;      /* the frame's unit over the usual distance */
 } ActCues;
 
 void act_cues_gather (ActCues *self, ActOwnFrame *frame, const ActExperts *experts);

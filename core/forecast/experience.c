@@ -1,7 +1,10 @@
 #include "core/forecast/experience.h"
 
 /* Observations that the usual distance is a mean of. */
-#define USUAL_MEMORY 100000
+#define USUAL_MEMORY 30000
+
+/* No observation counts as more than this many times the usual distance. */
+#define WILDEST 30
 
 /* Analogues are half believed when they are this share of the object's own travel away, plus this
  * share of the scene's, which lets objects that stand have analogues too. */
@@ -65,8 +68,9 @@ act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample
   act_motion_add (motion, (float) CLAMP (dt, 1 / LONGEST_STEP, LONGEST_STEP),
                   act_vector_between (walk->last.position, sample->position));
   arrive (self, walk, sample);
-  act_average_add (&self->usual, act_motion_rate (motion, motion->length, ACT_MEMORY_RECENT),
-                   USUAL_MEMORY);
+  act_average_add_limited (&self->usual,
+                           act_motion_rate (motion, motion->length, ACT_MEMORY_RECENT),
+                           USUAL_MEMORY, WILDEST);
   /* The margin keeps rounding from deciding it when a whole number of steps makes the interval. */
   if ((sample->t - walk->checked) * ACT_CHECKS < 0.99 * self->horizon)
     return FALSE;

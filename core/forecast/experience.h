@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 /* Moments of one track that are learned from in each horizon. Closer ones would teach the same. */
-#define ACT_CHECKS 12
+#define ACT_CHECKS 16
 
 /* Times that differ by less than this share of a horizon are the same but for rounding. */
 #define ACT_TIME_SLACK 1e-6

@@ -12,7 +12,7 @@
  * goes on falling, to a floor that keeps up with a changing scene. */
 #define FIRST_STUDY 16
 #define LAST_STUDY 0.25F
-#define HALVING 1500
+#define HALVING 800
 
 /* The stretch moves by at most this share at the first outcome, and by this share in the end. */
 #define FIRST_STRETCH_RATE 0.2F
@@ -44,8 +44,8 @@ struct _ActWatch {
 
 struct _ActForecaster {
   ActExperience experience;
-  ActHedge hedge;
-  float stretch; /* on all deviations, to hold the coverage */
+  ActHedge hedges[2]; /* for strange moments and for familiar ones */
+  float stretch;      /* on all deviations, to hold the coverage */
   guint64 outcomes, random;
   guint rings;
 };
@@ -117,7 +117,8 @@ settle (ActForecaster *self, Wager *wager, const double *position)
 
   wager->walk.moment.traits[ACT_TRAIT_OUTCOME] = moved;
   act_archive_add (experience->archive, &wager->walk.moment);
-  act_hedge_learn (&self->hedge, &wager->walk.motion, act_own_frame_leave (&wager->frame, wager->mixture.best), moved);
+  act_hedge_learn (&self->hedges[wager->cues.familiar], &wager->walk.motion,
+                   act_own_frame_leave (&wager->frame, wager->mixture.best), moved);
   calibrate (self, &wager->mixture, outcome);
   act_gate_note (experience->gate, &wager->cues, outcome);
   act_gate_study (experience->gate,
@@ -184,31 +185,48 @@ uncertainty (const ActState *state, double horizon)
 
 /* The archive and the model are the costly experts and change their minds slowly, so they are asked
  * only at the moments that are learned from. */
+static void
+take_advice (ActWatch *self, const ActState *state, ActModel *model,
+             const ActRecognition *recognition)
+{
+  const ActExperience *experience = &self->forecaster->experience;
+  ActAdvice *advice = &self->advice;
+
+  act_archive_search (experience->archive, &self->walk.moment, &advice->analogues);
+  advice->hint = ask_model (model, recognition, state->observed.position, experience->horizon);
+  advice->uncertainty = uncertainty (state, experience->horizon);
+}
+
+/* Corrects the gate's @mixture by how its predictions have turned out. */
+static void
+correct (const ActWatch *self, const ActCues *cues, const ActOwnFrame *frame, ActMixture *mixture)
+{
+  const ActHedge *hedge = &self->forecaster->hedges[cues->familiar];
+  ActVector guess = act_own_frame_leave (frame, mixture->best);
+
+  mixture->best = act_own_frame_enter (frame, act_hedge_blend (hedge, &self->walk.motion, guess));
+  act_mixture_stretch (mixture, self->forecaster->stretch);
+}
+
 void
 act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
                    const ActRecognition *recognition, ActPrediction *prediction)
 {
   const ActExperience *experience = &self->forecaster->experience;
-  const double *position = state->observed.position;
   gboolean checked = follow (self, state);
   ActOwnFrame frame;
   ActMixture mixture;
   ActCues cues;
 
-  if (checked) {
-    act_archive_search (experience->archive, &self->walk.moment, &self->advice.analogues);
-    self->advice.hint = ask_model (model, recognition, position, experience->horizon);
-    self->advice.uncertainty = uncertainty (state, experience->horizon);
-  }
+  if (checked)
+    take_advice (self, state, model, recognition);
   act_experience_consult (experience, &self->walk, &self->advice, &cues, &frame);
   act_gate_predict (experience->gate, &cues, &mixture);
   if (checked && self->ring && self->n_open < RING)
-    self->ring[(self->first + self->n_open++) % RING] =
-        (Wager){ self->walk, frame, cues, mixture };
+    self->ring[(self->first + self->n_open++) % RING] = (Wager){ self->walk, frame, cues, mixture };
 
-  mixture.best = act_own_frame_enter (&frame, act_hedge_blend (&self->forecaster->hedge, &self->walk.motion, act_own_frame_leave (&frame, mixture.best)));
-  act_mixture_stretch (&mixture, self->forecaster->stretch);
-  act_mixture_export (&mixture, &frame, position, prediction);
+  correct (self, &cues, &frame, &mixture);
+  act_mixture_export (&mixture, &frame, state->observed.position, prediction);
   prediction->horizon = experience->horizon;
 }
 

@@ -27,7 +27,7 @@ static const float mobility[ACT_LANES] = { 0.25F, 1.25F, 0.5F, 0.5F, 0 };
 #define OUTLYING 4
 
 /* The weight of distance against log density, and the distance in units at which it is rounded. */
-#define DISTANCE_WEIGHT 6
+#define DISTANCE_WEIGHT 16
 #define ROUNDING 0.02F
 
 /* Few lessons are soon learned by heart, so weight decay is that of a fixed prior: it falls as one
@@ -36,13 +36,17 @@ static const float mobility[ACT_LANES] = { 0.25F, 1.25F, 0.5F, 0.5F, 0 };
 #define PRIOR_STRENGTH 2000
 #define PRIOR_LESSONS 200
 
+/* A handful of lessons can say how wide to be, but would throw the best guess about. Its gains are
+ * phased in over this many. */
+#define CONFIDENT 200
+
 /* The perceptron's outputs. Pairs are along the heading and across it. Rows of modes are read a
  * whole register at a time, so `gains` comes last. */
 typedef struct {
   float odds[ACT_MODES];                 /* logarithms */
   float widths[ACT_MAX_AXES][ACT_MODES]; /* logarithms */
   float shifts[2][ACT_MODES];
-  float spare[2];
+  float spare[2]; /* up to a whole register */
   float gains[2][ACT_TERMS];
 } Outputs;
 
@@ -85,13 +89,13 @@ act_gate_free (ActGate *self)
 
 /* Fills a register with @priors times e to the @logarithms. */
 static void
-scale_priors (const float *priors, const float logarithms[ACT_MODES], float *restrict scaled)
+scale_priors (const float *priors, const float *logarithms, float *restrict scaled)
 {
-  memcpy (scaled, logarithms, sizeof (ActLanes));
+  *(ActLanes *) scaled = *(const ActLanes *) logarithms;
   ACT_FOR_LANES (k, ACT_LANES)
-  scaled[k] = CLAMP (scaled[k], -LOG_RANGE, LOG_RANGE);
+    scaled[k] = CLAMP (scaled[k], -LOG_RANGE, LOG_RANGE);
   ACT_FOR_LANES (k, ACT_LANES)
-  scaled[k] = priors[k] * act_rough_exp (scaled[k]);
+    scaled[k] = priors[k] * act_rough_exp (scaled[k]);
 }
 
 static void
@@ -124,7 +128,12 @@ act_gate_predict (const ActGate *self, const ActCues *cues, ActMixture *mixture)
   Outputs out;
 
   act_perceptron_run (self->perceptron, cues->features, (float *) &out);
+  float confidence = MIN ((float) self->noted / CONFIDENT, 1);
+  for (guint a = 0; a < 2; a++)
+    for (guint t = 0; t < ACT_TERMS; t++)
+      out.gains[a][t] *= confidence * confidence;
   decode (cues, &out, self->axes, mixture);
+  act_mixture_refine (mixture);
 }
 
 /* The gradient of the distance from the best guess to the outcome. Weighing by the stakes would be
@@ -137,8 +146,7 @@ distance_slopes (const Lesson *lesson, const ActMixture *mixture, Outputs *restr
   float weight = DISTANCE_WEIGHT * sqrtf (MIN (cues->stakes, 1));
   ActVector way = act_vector_scale (weight / (act_vector_length (miss) + ROUNDING), miss);
 
-  ACT_FOR_LANES (t, ACT_TERMS)
-  {
+  ACT_FOR_LANES (t, ACT_TERMS) {
     slopes->gains[0][t] = way.of[0] * cues->terms[0][t];
     slopes->gains[1][t] = way.of[1] * cues->terms[1][t] + way.of[2] * cues->terms[2][t];
   }
@@ -156,8 +164,7 @@ density_slopes (const Lesson *lesson, const ActMixture *mixture, const Outputs *
   for (guint k = 0; k < ACT_MODES; k++)
     slopes->odds[k] = mixture->p[k] - shares[k];
   for (guint a = 0; a < lesson->axes; a++) {
-    ACT_FOR_LANES (k, ACT_LANES)
-    {
+    ACT_FOR_LANES (k, ACT_LANES) {
       z[k] = (lesson->outcome.of[a] - mixture->means[a][k]) / mixture->deviations[a][k];
       z[k] = CLAMP (z[k], -OUTLYING, OUTLYING);
     }

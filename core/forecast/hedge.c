@@ -20,6 +20,8 @@ move_share (ActHedge *self, const ActMotion *motion, ActVector guess, ActVector 
   ActVector way = act_vector_add (act_motion_velocity (motion, self->leader), -1, guess);
   float slope = act_vector_dot (miss, way) / (act_vector_length (miss) + ACT_LEAST_LENGTH);
 
+  if (self->squares > 0)
+    slope = CLAMP (slope, -sqrtf (self->squares), sqrtf (self->squares));
   self->squares += slope * slope - self->squares / MEMORY;
   self->share -= FIRST_STEP * slope / (sqrtf (self->squares) + ACT_LEAST_LENGTH);
   self->share = CLAMP (self->share, 0, 1);
@@ -34,7 +36,8 @@ act_hedge_learn (ActHedge *self, const ActMotion *motion, ActVector guess, ActVe
 
     self->errors[m] += act_vector_length (miss) - self->errors[m] / MEMORY;
   }
-  for (guint m = 0; m < ACT_MEMORIES; m++)
+  /* Memories longer than the horizon win on a straight, but are slow to see a turn. */
+  for (guint m = 0; m < ACT_MEMORY_LONG; m++)
     if (self->errors[m] < self->errors[self->leader])
       self->leader = m;
 }

@@ -5,6 +5,9 @@ G_STATIC_ASSERT (ACT_MODES <= ACT_LANES && ACT_MODES <= ACT_MAX_MODES);
 /* With the point itself these make ten, of which each is as likely to have the least density. */
 #define DRAWS 9
 
+/* The best guess starts near the median, so a few steps are enough. */
+#define REFINEMENTS 2
+
 /* Densities are not followed below e to the minus this. */
 #define REMOTE 40
 
@@ -16,6 +19,29 @@ act_mixture_stretch (ActMixture *self, float factor)
       self->deviations[a][k] *= factor;
 }
 
+/* Weiszfeld's iteration, taking the expected distance to a mode as sqrt (|mean - x|^2 + trace cov).
+ */
+ACT_VECTORISED void
+act_mixture_refine (ActMixture *self)
+{
+  for (guint step = 0; step < REFINEMENTS; step++) {
+    float squares[ACT_LANES] = { 0 }, nearness[ACT_LANES], weights[ACT_LANES];
+
+    for (guint a = 0; a < self->axes; a++)
+      ACT_FOR_LANES (k, ACT_LANES) {
+        float gap = self->means[a][k] - self->best.of[a];
+        squares[k] += gap * gap + self->deviations[a][k] * self->deviations[a][k];
+      }
+    ACT_FOR_LANES (k, ACT_LANES) {
+      nearness[k] = 1 / sqrtf (squares[k]);
+      weights[k] = self->p[k] * nearness[k];
+    }
+    float sum = act_lanes_dot (self->p, nearness, ACT_LANES);
+    for (guint a = 0; a < self->axes; a++)
+      self->best.of[a] = act_lanes_dot (weights, self->means[a], ACT_LANES) / sum;
+  }
+}
+
 ACT_VECTORISED float
 act_mixture_explain (const ActMixture *self, ActVector point, float shares[ACT_LANES])
 {
@@ -23,8 +49,7 @@ act_mixture_explain (const ActMixture *self, ActVector point, float shares[ACT_L
 
   memcpy (peaks, self->p, sizeof peaks);
   for (guint a = 0; a < self->axes; a++)
-    ACT_FOR_LANES (k, ACT_LANES)
-    {
+    ACT_FOR_LANES (k, ACT_LANES) {
       float sharpness = 1 / self->deviations[a][k];
       float z = (point.of[a] - self->means[a][k]) * sharpness;
 
@@ -33,13 +58,13 @@ act_mixture_explain (const ActMixture *self, ActVector point, float shares[ACT_L
     }
   float least = act_lanes_least (falls, ACT_MODES);
   ACT_FOR_LANES (k, ACT_LANES)
-  falls[k] = MIN (fabsf (falls[k] - least), REMOTE);
+    falls[k] = MIN (fabsf (falls[k] - least), REMOTE);
   ACT_FOR_LANES (k, ACT_LANES)
-  falls[k] = act_rough_exp (-falls[k]);
+    falls[k] = act_rough_exp (-falls[k]);
 
   float sum = act_lanes_dot (peaks, falls, ACT_LANES);
   ACT_FOR_LANES (k, ACT_LANES)
-  shares[k] = peaks[k] * falls[k] / sum;
+    shares[k] = peaks[k] * falls[k] / sum;
   return least < REMOTE ? sum * act_rough_exp (-least) : 0;
 }
 

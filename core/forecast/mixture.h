@@ -18,6 +18,9 @@ typedef struct {
 /* Multiplies the deviations by @factor. */
 void act_mixture_stretch (ActMixture *self, float factor);
 
+/* Moves `best` towards the point of least expected distance under the mixture. */
+void act_mixture_refine (ActMixture *self);
+
 /* Fills @shares with the probability that each mode gave rise to @point.
  *
  * Returns: the density there, times (2 pi)^(axes / 2) */

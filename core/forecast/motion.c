@@ -12,8 +12,7 @@ act_motion_add (ActMotion *self, float dt, ActVector step)
 
   if (self->time[0] == 0)
     miss = 0;
-  ACT_FOR_LANES (m, ACT_MEMORIES)
-  {
+  ACT_FOR_LANES (m, ACT_MEMORIES) {
     float kept = spans[m] / (spans[m] + dt);
 
     self->time[m] = kept * self->time[m] + dt;

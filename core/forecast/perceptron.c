@@ -70,8 +70,8 @@ multiply (const float *x, const float *w, gsize n_in, gsize n_out, const float *
   for (gsize j = 0; j < n_out / ACT_LANES; j++)
     sums[j] = ((const ActLanes *) start)[j];
   ACT_FOR_LANES (i, n_in)
-  for (gsize j = 0; j < n_out / ACT_LANES; j++)
-    sums[j] += x[i] * ((const ActLanes *) (w + i * n_out))[j];
+    for (gsize j = 0; j < n_out / ACT_LANES; j++)
+      sums[j] += x[i] * ((const ActLanes *) (w + i * n_out))[j];
   for (gsize j = 0; j < n_out / ACT_LANES; j++)
     ((ActLanes *) y)[j] = sums[j];
 }

@@ -1,2 +1,2 @@
-programs = []
+programs = ['archive', 'gate', 'mixture', 'motion', 'predictor']
 needs = [core_dep]
