@@ -69,22 +69,22 @@ mix_class (ActBundle *self, const char *name, double share)
 }
 
 static guint
-count_samples (const ActPath *path)
+count_samples (const ActShape *shape)
 {
-  ActShape shape;
+  double winding = ACT_SHAPE_LAST * shape->step / (2 * shape->extent);
 
-  act_shape_from_path (&shape, path);
-  double winding = ACT_SHAPE_LAST * shape.step / (2 * shape.extent);
   return (guint) fmin (MEMBER_SAMPLES * fmax (winding, 1), MAX_MEMBER_SAMPLES);
 }
 
 void
-act_bundle_take (ActBundle *self, const ActPath *path, ActTrace trace, guint quota,
-                 const ActScale *scale)
+act_bundle_take (ActBundle *self, const ActPath *path, const ActShape *shape, guint64 serial,
+                 guint quota, const ActScale *scale)
 {
+  ActTrace trace = act_trace_make (serial, shape, scale);
+
   /* Reservoir sampling keeps the members a fair sample of the traces. */
-  if (self->n_members < quota || draw (trace.serial, self->traces->len + 1) < quota) {
-    act_trace_keep_path (&trace, act_path_compact (path, count_samples (path)));
+  if (self->n_members < quota || draw (serial, self->traces->len + 1) < quota) {
+    act_trace_keep_path (&trace, act_path_compact (path, count_samples (shape)));
     self->n_members++;
   }
   g_array_append_val (self->traces, trace);

@@ -49,8 +49,8 @@ ActBundle *act_bundle_new (guint key);
 void act_bundle_free (ActBundle *self);
 
 /* Adds a track, which may become one of at most @quota members. */
-void act_bundle_take (ActBundle *self, const ActPath *path, ActTrace trace, guint quota,
-                      const ActScale *scale);
+void act_bundle_take (ActBundle *self, const ActPath *path, const ActShape *shape, guint64 serial,
+                      guint quota, const ActScale *scale);
 
 /* Drops old traces and members past @quota, and fits the corridor to what is left. */
 void act_bundle_refit (ActBundle *self, guint quota, const ActScale *scale);

@@ -1,6 +1,5 @@
 #include "core/learners/gp/routes/corridor.h"
 #include <math.h>
-#include <stdlib.h>
 
 /* Members averaged into the line. The mean of the marks corrects what so few leave. */
 #define LINE_MEMBERS 6
@@ -11,12 +10,6 @@
 
 /* The share of its extent that no corridor exceeds on either side. */
 #define MAX_REACH 0.3
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
 
 /* The member nearest to the mean of all marks. */
 static guint
@@ -104,8 +97,6 @@ act_corridor_describe (const ActCorridor *self, const ActTrace *trace, const Act
 static void
 measure_spread (ActCorridor *self, const ActTrace *traces, const ActScale *scale)
 {
-  double across[ACT_MARKS];
-
   for (guint i = 0; i < self->n; i++) {
     ActFeatures features = act_corridor_describe (self, &traces[i], scale);
     double share = 1.0 / (i + 1);
@@ -115,10 +106,22 @@ measure_spread (ActCorridor *self, const ActTrace *traces, const ActScale *scale
       self->variance.of[f] = (1 - share) * (self->variance.of[f] + share * step * step);
     }
   }
-  for (guint m = 0; m < ACT_MARKS; m++)
-    across[m] = self->variance.of[ACT_FEATURE_LEFT + m] + self->variance.of[ACT_FEATURE_UP + m];
-  qsort (across, ACT_MARKS, sizeof *across, compare_doubles);
-  self->width = sqrt (across[ACT_MARKS / 2]);
+}
+
+/* The median over the marks, as ends fan out. */
+static double
+measure_width (const ActFeatures *variance)
+{
+  double sorted[ACT_MARKS];
+
+  for (guint m = 0; m < ACT_MARKS; m++) {
+    double across = variance->of[ACT_FEATURE_LEFT + m] + variance->of[ACT_FEATURE_UP + m];
+    guint i = m;
+    for (; i > 0 && sorted[i - 1] > across; i--)
+      sorted[i] = sorted[i - 1];
+    sorted[i] = across;
+  }
+  return sqrt (sorted[ACT_MARKS / 2]);
 }
 
 ActCorridor *
@@ -130,6 +133,7 @@ act_corridor_new (const ActTrace *traces, guint n, const ActScale *scale)
   self->typical = find_typical (traces, n, scale);
   draw_line (self, traces);
   measure_spread (self, traces, scale);
+  self->width = measure_width (&self->variance);
   self->reach = MAX_REACH * self->line.extent;
   return self;
 }

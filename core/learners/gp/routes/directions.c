@@ -8,9 +8,6 @@
 #define MIN_TO_SHARPEN 80
 #define SHARPENINGS 4
 
-/* A trace weighs 1/e at this share of the usual square of what is left of its offsets. */
-#define CORE 1.0
-
 #define POWER_ITERATIONS 8
 
 typedef struct {
@@ -134,7 +131,7 @@ weigh (const ActCloud *self, const Moments *moments, const ActFeatures *across, 
   for (guint i = 0; i < self->n; i++)
     capped += MIN (weights[i], 2 * mean) / self->n;
   for (guint i = 0; i < self->n; i++)
-    weights[i] = exp (-weights[i] / (CORE * capped));
+    weights[i] = exp (-weights[i] / capped);
 }
 
 guint

@@ -2,7 +2,8 @@
 #include <math.h>
 
 /* Before its own tracks say otherwise, a corridor deviates by this share of its extent, or by the
- * scene's usual lane if that is less. The guess counts as so many tracks. */
+ * scene's usual lane if that is less. The guess counts as so many tracks, and is so many times
+ * wider for where they start and end. */
 #define PRIOR_WIDTH 0.025
 #define PRIOR_TRACKS 2.0
 #define PRIOR_ENDS 4.0
@@ -18,7 +19,7 @@
 #define END_POINTS 8
 #define END_LENIENCE 1.5
 
-/* The same for where they start and end, and the most that it grows to. */
+/* Their ends agree within this share of the extent, beyond the spread seen, up to a greatest. */
 #define SAME_END 0.12
 #define MAX_SAME_END 0.2
 
@@ -36,19 +37,21 @@
 #define FREEDOM 5.0
 #define POINTS_PER_OFFSET 4
 
-/* The odds that a track is cut short at one end. */
+/* The odds that an end of a track is not its route's. They fall as a power of what is missing, in
+ * units of this share of the track's extent: steeply, yet alike for all routes far longer. */
 #define CUT_ODDS 0.05
-#define CUT_SCALE 0.15
+#define CUT_SCALE 0.5
+#define CUT_POWER 6.0
 
-/* Multiples of the margin for going the same way, and of the corridor's own deviations. */
+/* Multiples of the margin for going the same way, and of the corridor's deviations and reach. */
 static const struct {
-  double margin, deviations;
+  double margin, deviations, reach;
   gboolean may_be_short;
 } TOLERANCES[] = {
-  [ACT_FIT_WHOLE] = { 1, 2.5, FALSE },
-  [ACT_FIT_PART] = { 0.4, 2.5, TRUE },
-  [ACT_FIT_NEIGHBOUR] = { 1, 4, FALSE },
-  [ACT_FIT_LOOSE] = { 1, 2, TRUE },
+  [ACT_FIT_WHOLE] = { 1, 2.5, 1, FALSE },
+  [ACT_FIT_PART] = { 0.4, 2.5, 1, TRUE },
+  [ACT_FIT_NEIGHBOUR] = { 1, 4, 1, FALSE },
+  [ACT_FIT_LOOSE] = { 1, 2, 1.6, TRUE },
 };
 
 typedef struct {
@@ -118,11 +121,17 @@ ends_agree (const Trial *self)
     double usual = SAME_END * extent + 2 * sqrt (self->corridor->variance.of[end]);
     double allowed = MIN (usual, MAX_SAME_END * extent);
     double missing = shortfall (self, end);
-    if (missing < -allowed * (self->fit == ACT_FIT_LOOSE ? 3 : 1)
-        || (missing > allowed && !TOLERANCES[self->fit].may_be_short))
+    if (missing < -allowed || (missing > allowed && !TOLERANCES[self->fit].may_be_short))
       return FALSE;
   }
+  return TRUE;
+}
+
+static gboolean
+makes_progress (const Trial *self)
+{
   double covered = (self->feet[ACT_SHAPE_LAST].at - self->feet[0].at) * self->corridor->line.step;
+
   return covered >= MIN_PROGRESS * ACT_SHAPE_LAST * self->shape->step;
 }
 
@@ -145,9 +154,8 @@ stays_near (const Trial *self)
 
   for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
     const ActFoot *foot = &self->feet[i];
-    excess +=
-        foot->distance
-        - TOLERANCES[self->fit].deviations * act_corridor_deviation_at (self->corridor, foot->at);
+    double deviation = MAX (act_corridor_deviation_at (self->corridor, foot->at), self->lane);
+    excess += foot->distance - TOLERANCES[self->fit].deviations * deviation;
   }
   return excess < ACT_SHAPE_POINTS * self->margin;
 }
@@ -197,8 +205,7 @@ likelihood (const Trial *self)
   for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
     double missing = shortfall (self, end);
     double variance = shrink (corridor, corridor->variance.of[end], PRIOR_ENDS * self->prior);
-    double cut = missing > 0 ? CUT_ODDS * exp (-missing / (CUT_SCALE * corridor->line.extent))
-                             : CUT_ODDS * exp (missing / (SAME_WAY * extent));
+    double cut = CUT_ODDS * pow (1 + fabs (missing) / (CUT_SCALE * extent), -CUT_POWER);
     ends *= density (missing, variance, freedom, extent) + cut;
   }
   return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
@@ -210,10 +217,11 @@ try_from (Trial *self, guint index)
   const ActShape *line = &self->corridor->line;
   double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
 
-  if (!act_shape_follow (line, self->shape, at, self->reach, self->feet) || !ends_agree (self)
-      || !(self->fit == ACT_FIT_LOOSE ? stays_near (self) : stays_close (self)))
+  if (!act_shape_follow (line, self->shape, at, self->reach, self->feet) || !makes_progress (self))
     return -INFINITY;
-  return likelihood (self);
+  gboolean fits =
+      self->fit == ACT_FIT_LOOSE ? stays_near (self) : ends_agree (self) && stays_close (self);
+  return fits ? likelihood (self) : -INFINITY;
 }
 
 /* Tries each place among the first @n where the line passes the start, as it may loop. */
@@ -246,7 +254,7 @@ double
 act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, const ActScale *scale)
 {
   gboolean whole = !TOLERANCES[fit].may_be_short;
-  double extent = self->line.extent, reach = self->reach * (fit == ACT_FIT_LOOSE ? 1.6 : 1);
+  double extent = self->line.extent, reach = self->reach * TOLERANCES[fit].reach;
 
   if (whole && !(is_near (self, shape, 0) && is_near (self, shape, ACT_SHAPE_LAST)))
     return -INFINITY;

@@ -22,11 +22,15 @@ forget (ActSketch *self, ActBundle *bundle, GArray *events)
 static void
 forget_idle (ActSketch *self, double half_life, GArray *events)
 {
+  g_autofree double *weights = act_sketch_weigh (self);
+
   for (guint i = self->bundles->len; i-- > 0;) {
     ActBundle *bundle = act_sketch_bundle (self, i);
     gboolean has_recurred = !bundle->is_part && (bundle->count > 1 || bundle->name);
     double idle = (double) (self->tracks - act_bundle_latest (bundle));
-    if (idle > (has_recurred ? IDLE_ROUTE : IDLE_STRAY) * half_life)
+    /* Parts keep alive a route that is seldom seen whole. */
+    if (idle > (has_recurred ? IDLE_ROUTE : IDLE_STRAY) * half_life
+        && weights[i] < bundle->weight + 1)
       forget (self, bundle, events);
   }
 }
@@ -62,7 +66,7 @@ find_weakest (const ActSketch *self)
   return weakest;
 }
 
-/* Leaves each bundle its quota. Strays keep a share of the room, or no new route could form. */
+/* Sets the quota. Recent strays are spared while possible, or no new route could form. */
 static void
 make_room (ActSketch *self, guint room, GArray *events)
 {

@@ -81,14 +81,14 @@ act_sketch_find_host (const ActSketch *self, ActBundle *bundle)
   bundle->is_part = bundle->host != NULL;
 }
 
-/* Offers @host to the bundles that came before it. */
+/* Offers @host to the bundles that came before it, unless they have a heavier one. */
 static void
 adopt (const ActSketch *self, ActBundle *host)
 {
   for (guint i = 0; i < self->bundles->len; i++) {
     ActBundle *bundle = act_sketch_bundle (self, i);
     if (bundle->changed || bundle->host == host
-        || (bundle->host && bundle->host->weight > 2 * host->weight))
+        || (bundle->host && bundle->host->weight > host->weight))
       continue;
     double odds = odds_of_part (self, bundle, host);
     if (odds > -INFINITY && (!bundle->host || odds > odds_of_part (self, bundle, bundle->host)))

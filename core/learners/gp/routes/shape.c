@@ -7,22 +7,20 @@
 #define STANDING_EXTENT 12.0
 
 /* Wandering is a stretch at an end, within this share of the extent, that is longer than turning
- * a corner there would make it. */
+ * a corner there would make it, and in which the object turns by more than this cosine. */
 #define WANDER_RADIUS 0.3
-#define REVERSAL -0.3
+#define REVERSAL (-0.3)
 
 #define WANDER_RATIO 1.6
+
+/* The bounds of a stride, as shares of the extent. */
+#define MIN_STRIDE (1.0 / 128)
+#define MAX_STRIDE (1.0 / 16)
 
 /* Segments searched on either side of where the next point is expected. */
 #define SLACK 2
 
 typedef double Point[ACT_MAX_AXES];
-
-static double
-distance (const Point a, const Point b)
-{
-  return sqrt (act_squared_distance (a, b));
-}
 
 gboolean
 act_path_travels (const ActPath *path)
@@ -48,7 +46,7 @@ take_strides (const ActPath *path, double stride, Point *points)
 static gboolean
 doubles_back (Point *point)
 {
-  double a = distance (point[-1], *point), b = distance (*point, point[1]);
+  double a = act_point_distance (point[-1], *point), b = act_point_distance (*point, point[1]);
 
   return act_squared_distance (point[-1], point[1]) < a * a + b * b + 2 * a * b * REVERSAL;
 }
@@ -64,8 +62,8 @@ count_wandering (Point *end, int direction, guint n, double radius)
 
   for (guint i = 1; i + 1 < n; i++) {
     point += direction;
-    length += distance (point[0], point[-direction]);
-    double away = distance (*point, *end);
+    length += act_point_distance (point[0], point[-direction]);
+    double away = act_point_distance (*point, *end);
     if (away > radius)
       break;
     if (has_reversed && length > WANDER_RATIO * away)
@@ -80,7 +78,7 @@ act_shape_from_path (ActShape *self, const ActPath *path)
 {
   g_autofree Point *points = g_new (Point, path->n);
   double extent = act_path_extent (path);
-  double stride = CLAMP (JITTER * path->noise, extent / 128, extent / 16);
+  double stride = CLAMP (JITTER * path->noise, MIN_STRIDE * extent, MAX_STRIDE * extent);
   guint n = take_strides (path, stride, points);
   guint first = count_wandering (points, 1, n, WANDER_RADIUS * extent);
   guint last = n - 1 - count_wandering (points + n - 1, -1, n - first, WANDER_RADIUS * extent);
@@ -102,7 +100,7 @@ measure_box (ActShape *self)
     self->low[a] = low;
     self->high[a] = high;
   }
-  self->extent = distance (self->low, self->high);
+  self->extent = act_point_distance (self->low, self->high);
 }
 
 void
@@ -111,7 +109,7 @@ act_shape_from_points (ActShape *self, const Point *points, guint n)
   g_autofree double *arc = g_new0 (double, n);
 
   for (guint i = 1; i < n; i++)
-    arc[i] = arc[i - 1] + distance (points[i - 1], points[i]);
+    arc[i] = arc[i - 1] + act_point_distance (points[i - 1], points[i]);
   self->step = arc[n - 1] / ACT_SHAPE_LAST;
   for (guint k = 0, i = 0; k < ACT_SHAPE_POINTS; k++) {
     while (i + 2 < n && arc[i + 1] < k * self->step)

@@ -1,6 +1,7 @@
 /* The way a path goes, with time left out. */
 #pragma once
 #include "core/track/path.h"
+#include <math.h>
 G_BEGIN_DECLS
 
 #define ACT_SHAPE_POINTS 64
@@ -19,6 +20,12 @@ typedef struct {
   double distance;  /* from it */
   double offset[2]; /* to the left of it, and above it */
 } ActFoot;
+
+static inline double
+act_point_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
+{
+  return sqrt (act_squared_distance (a, b));
+}
 
 /* Whether @path gets further than its noise could take it. */
 gboolean act_path_travels (const ActPath *path);

@@ -5,8 +5,10 @@
 #define HALF_LIFE_PER_ROUTE 20.0
 #define MIN_HALF_LIFE 250.0
 
-/* A box that drifts by less than this share of a usual route has gone nowhere. */
+/* What stays within this share of a usual route has gone nowhere if it meanders, by going so many
+ * times further than it gets. */
 #define DRIFT 0.04
+#define MEANDER 2.0
 
 #define STANDING_SAMPLES 32
 
@@ -82,6 +84,21 @@ act_sketch_half_life (const ActSketch *self, const ActSketchLimits *limits)
   return limits->half_life > 0 ? limits->half_life : self->half_life;
 }
 
+static gboolean
+goes_somewhere (const ActSketch *self, const ActPath *path, const ActShape *shape)
+{
+  const ActSample *samples = path->samples;
+  double length = 0;
+
+  if (!act_path_travels (path) || !isnormal (shape->step * shape->step))
+    return FALSE;
+  if (shape->extent > DRIFT * self->extent)
+    return TRUE;
+  for (guint i = 1; i < path->n; i++)
+    length += act_point_distance (samples[i - 1].position, samples[i].position);
+  return length < MEANDER * act_point_distance (samples[0].position, samples[path->n - 1].position);
+}
+
 static void
 keep_standing (ActSketch *self, const ActPath *path)
 {
@@ -110,7 +127,7 @@ find_bundle (const ActSketch *self, const ActShape *shape, const char *name)
   return best;
 }
 
-/* Returns: the paths held */
+/* Returns: how many members there are */
 static guint
 fade (ActSketch *self, const ActSketchLimits *limits)
 {
@@ -132,7 +149,7 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
 
   self->scale.axes = path->axes;
   act_shape_from_path (&shape, path);
-  if (!act_path_travels (path) || !(shape.extent > DRIFT * self->extent)) {
+  if (!goes_somewhere (self, path, &shape)) {
     keep_standing (self, path);
     return FALSE;
   }
@@ -150,8 +167,7 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
     bundle->name = path->route;
     bundle->is_part = FALSE;
   }
-  act_bundle_take (bundle, path, act_trace_make (++self->tracks, &shape, &self->scale), self->quota,
-                   &self->scale);
+  act_bundle_take (bundle, path, &shape, ++self->tracks, self->quota, &self->scale);
   if (!known)
     act_sketch_find_host (self, bundle);
   return is_full || is_named || (!known && !bundle->is_part);
@@ -167,7 +183,7 @@ measure_scene (ActSketch *self)
   for (guint i = 0; i < self->bundles->len; i++) {
     const ActBundle *bundle = act_sketch_bundle (self, i);
     const ActCorridor *corridor = bundle->corridor;
-    routes += !bundle->is_part;
+    routes += bundle->route != ACT_NO_ID;
     if (bundle->is_part || corridor->n < MEASURED || !(corridor->width > 0))
       continue;
     weight += bundle->weight;
@@ -176,9 +192,7 @@ measure_scene (ActSketch *self)
   }
   self->scale.lane = weight > 0 ? exp (lane / weight) : 0;
   self->extent = weight > 0 ? exp (extent / weight) : 0;
-  routes = 0;
-  for (guint i = 0; i < self->bundles->len; i++)
-    routes += act_sketch_bundle (self, i)->route != ACT_NO_ID;
+
   self->half_life = MAX (HALF_LIFE_PER_ROUTE * routes, MIN_HALF_LIFE);
 }
 

@@ -43,7 +43,8 @@ ActGrouping *act_grouping_ref (ActGrouping *self);
 void act_grouping_unref (ActGrouping *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActGrouping, act_grouping_unref)
 
-/* The likeliest route of @path, which may have started late or ended early. */
+/* The likeliest route of @path, which may have started late or ended early. One that fits no route
+ * still gets the zones it starts and ends in, and the name that all routes between them share. */
 ActJourney act_grouping_match (const ActGrouping *self, const ActPath *path);
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Two tests on one histogram. Many values show a dip in their kernel density; a few can only show
+/* Tests on one histogram. Many values show a dip in their kernel density; a few can only show
  * an empty gap. */
 #include "core/learners/gp/routes/valley.h"
 #include "core/math/linear.h"
@@ -20,6 +20,7 @@
 #define FLAT_PEAK 1.5
 #define MAX_CREDIT 1.5
 
+/* Cutting a flat density in two leaves this share of its variance within the halves. */
 #define FLAT_SHARE 0.25
 
 /* Fewer values than this are outliers, and no mode. */
@@ -142,9 +143,9 @@ surprise (const Histogram *self, double count, double span, double gap)
   return sqrt (2 * (count - 1) * log1p (gap / span));
 }
 
-/* Cutting a flat density leaves a quarter of its variance within the halves, and the logarithm of
- * that share has a standard error of about 1.2 / sqrt (n). Returns how far below it this cut is,
- * given the @count and the @sum of places before it. */
+/* By how many standard errors a cut leaves less variance within its sides than it would of a flat
+ * density, given the @count and the @sum of places before it. That of the logarithm is taken as
+ * 1.2 / sqrt (n). */
 static double
 tightness (const Histogram *self, double count, double sum)
 {

@@ -2,6 +2,9 @@
 #include "core/learners/gp/routes/sketch-private.h"
 #include <math.h>
 
+/* A track of no route still has an entry or an exit within this many radii of one. */
+#define ZONE_RADII 2.0
+
 typedef struct {
   ActGrouping grouping;
   ActScale scale;
@@ -141,6 +144,41 @@ act_sketch_view (const ActSketch *self)
   return grouping;
 }
 
+/* The nearest zone of its kind that @position is in, or close by. */
+static guint
+find_zone (const ActGrouping *self, const double *position, gboolean is_exit)
+{
+  double least = ZONE_RADII * ZONE_RADII;
+  guint id = ACT_NO_ID;
+
+  for (guint z = 0; z < self->n_zones; z++) {
+    const ActMapZone *zone = &self->zones[z];
+    double square = act_squared_distance (zone->centre, position) / (zone->radius * zone->radius);
+    if (zone->is_exit == is_exit && square < least) {
+      least = square;
+      id = zone->id;
+    }
+  }
+  return id;
+}
+
+/* The name that every route from @entry to @exit has, if there is one. */
+static const char *
+name_movement (const ActGrouping *self, guint entry, guint exit)
+{
+  const ActGroup *found = NULL;
+
+  for (guint g = 0; g < self->n_groups; g++) {
+    const ActGroup *group = &self->groups[g];
+    if (entry == ACT_NO_ID || exit == ACT_NO_ID || group->entry != entry || group->exit != exit)
+      continue;
+    if (found && found->name != group->name)
+      return NULL;
+    found = group;
+  }
+  return found ? found->name : NULL;
+}
+
 ActJourney
 act_grouping_match (const ActGrouping *self, const ActPath *path)
 {
@@ -162,5 +200,11 @@ act_grouping_match (const ActGrouping *self, const ActPath *path)
       journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
     }
   }
+  if (journey.entry == ACT_NO_ID && !path->cut_start)
+    journey.entry = find_zone (self, shape.points[0], FALSE);
+  if (journey.exit == ACT_NO_ID && !path->cut_end)
+    journey.exit = find_zone (self, shape.points[ACT_SHAPE_LAST], TRUE);
+  if (journey.route == ACT_NO_ID)
+    journey.name = name_movement (self, journey.entry, journey.exit);
   return journey;
 }

@@ -9,6 +9,9 @@
 /* A route leaves its zone only when it is this much further away than it could join it from. */
 #define HYSTERESIS 1.5
 
+/* A route has an entry or an exit only if this share of its tracks were not cut there. */
+#define MIN_UNCUT 0.25
+
 typedef struct {
   double position[ACT_MAX_AXES];
   double variance, reach;
@@ -154,7 +157,7 @@ act_sketch_review_zones (ActSketch *self, GArray *events)
   for (guint i = 0; i < self->bundles->len; i++)
     for (guint which = 0; which < ACT_N_ENDS; which++) {
       ActBundle *bundle = act_sketch_bundle (self, i);
-      if (bundle->route != ACT_NO_ID && act_bundle_uncut (bundle, which) > 0.25)
+      if (bundle->route != ACT_NO_ID && act_bundle_uncut (bundle, which) > MIN_UNCUT)
         place_end (self, bundle, which, weights[i], sums);
       else
         bundle->zones[which] = ACT_NO_ID;
