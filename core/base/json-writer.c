@@ -169,6 +169,14 @@ act_json_put_string (ActJsonWriter *self, const char *key, const char *value)
 }
 
 void
+act_json_put_key (ActJsonWriter *self, const char *key)
+{
+  act_json_put_string (self, NULL, key);
+  g_string_append_c (self->text, ':');
+  self->needs_comma = FALSE;
+}
+
+void
 act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value)
 {
   put_literal (self, key, value ? "true" : "false");

@@ -24,6 +24,10 @@ void act_json_end_object (ActJsonWriter *self);
 void act_json_begin_array (ActJsonWriter *self, const char *key, ActJsonLayout layout);
 void act_json_end_array (ActJsonWriter *self);
 
+/* Writes a key that is users' text, escaped. Its value follows, with a %NULL key, in an inline
+ * object. */
+void act_json_put_key (ActJsonWriter *self, const char *key);
+
 /* A %NULL @value is written as null, and bytes that are not UTF-8 as U+FFFD. */
 void act_json_put_string (ActJsonWriter *self, const char *key, const char *value);
 void act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value);

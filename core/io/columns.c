@@ -1,0 +1,244 @@
+#include "core/io/columns.h"
+#include "core/base/error.h"
+#include <string.h>
+
+#define MAX_STEM 32
+#define MAX_ALIASES 16
+#define MAX_NAMES_SHOWN 200 /* bytes */
+
+/* Best first, in lower case and without punctuation or unit. Beside `track_id`, a plain `id`
+ * numbers the rows. */
+static const char *const ALIASES[ACT_ROLE_COV][MAX_ALIASES] = {
+  [ACT_ROLE_TIME] = { "t", "time", "timestamp", "ts", "datetime", "basedatetime", "unixtime",
+                      "epoch", "frametime", "seconds" },
+  [ACT_ROLE_DATE] = { "date", "utc" },
+  [ACT_ROLE_FRAME] = { "frame", "frameid", "frameindex", "frameidx", "framenumber", "framenum",
+                       "frameno" },
+  [ACT_ROLE_ID] = { "trackid", "trackerid", "trajectoryid", "tripid", "id", "objectid", "objid",
+                    "vehicleid", "agentid", "personid", "pedestrianid", "mmsi", "icao24", "track" },
+  [ACT_ROLE_CLASS] = { "class", "classname", "label", "agenttype", "objecttype", "category",
+                       "classid" },
+  [ACT_ROLE_ROUTE] = { "route" },
+  [ACT_ROLE_SOURCE] = { "source", "camera", "sourceid", "cameraid", "sensorid" },
+  [ACT_ROLE_LAT] = { "lat", "latitude" },
+  [ACT_ROLE_LON] = { "lon", "longitude", "lng", "long" },
+  [ACT_ROLE_POSITION] = { "x", "position0", "positionx", "posx", "xpos", "xcenter", "centerx",
+                          "cx" },
+  { "y", "position1", "positiony", "posy", "ypos", "ycenter", "centery", "cy" },
+  { "z", "position2", "positionz", "posz", "zpos" },
+  [ACT_ROLE_VELOCITY] = { "vx", "velocity0", "velocityx", "xvelocity", "velx" },
+  { "vy", "velocity1", "velocityy", "yvelocity", "vely" },
+  { "vz", "velocity2", "velocityz", "zvelocity", "velz" },
+  [ACT_ROLE_DEVIATION] = { "xsd", "sdx", "xstd", "sigmax" },
+  { "ysd", "sdy", "ystd", "sigmay" },
+  { "zsd", "sdz", "zstd", "sigmaz" },
+};
+
+/* Each a thousandth of the one before. */
+static const char *const TIME_UNITS[] = { "s", "ms", "us", "ns" };
+static const char *const OTHER_UNITS[] = { "sec", "seconds", "utc", "m",      "cm",  "mm",
+                                           "km",  "ft",      "px",  "pixels", "deg", "mps" };
+
+/* "Time (ms)", "time_ms" and "timeMs" all have the stem "time" and the unit "ms". */
+typedef struct {
+  char stem[MAX_STEM];
+  const char *unit; /* or %NULL */
+} Name;
+
+static const char *
+find_word (const char *const *words, guint n, const char *word, guint *index)
+{
+  for (*index = 0; *index < n && words[*index]; ++*index) {
+    if (*words[*index] == *word && strcmp (words[*index], word) == 0)
+      return words[*index];
+  }
+  return NULL;
+}
+
+static Name
+split_name (const char *text)
+{
+  Name name = { 0 };
+  guint length = 0, last_word = 0, index;
+  gboolean bracketed = FALSE;
+  for (const char *c = text; *c && length + 1 < MAX_STEM; c++) {
+    gboolean letter = g_ascii_isalnum (*c) || (guchar) *c > G_MAXINT8;
+    gboolean hump = c > text && g_ascii_isupper (*c) && g_ascii_islower (c[-1]);
+    if ((!letter || hump) && !bracketed)
+      last_word = length;
+    bracketed |= *c == '(' || *c == '[';
+    if (letter)
+      name.stem[length++] = g_ascii_tolower (*c);
+  }
+  char *word = name.stem + last_word;
+  if (last_word > 0)
+    name.unit = find_word (TIME_UNITS, G_N_ELEMENTS (TIME_UNITS), word, &index);
+  if (last_word > 0
+      && (name.unit || find_word (OTHER_UNITS, G_N_ELEMENTS (OTHER_UNITS), word, &index)))
+    *word = '\0';
+  return name;
+}
+
+static int
+time_exponent (const char *unit)
+{
+  guint thousands = 0;
+  if (unit)
+    find_word (TIME_UNITS, G_N_ELEMENTS (TIME_UNITS), unit, &thousands);
+  return 9 - 3 * (int) thousands;
+}
+
+/* Returns: the role that @stem names, or %ACT_N_ROLES. A lower @rank is a better name for it. */
+static ActRole
+find_role (const char *stem, guint *rank)
+{
+  for (ActRole role = 0; role < ACT_ROLE_COV; role++) {
+    if (find_word (ALIASES[role], MAX_ALIASES, stem, rank))
+      return role;
+  }
+  *rank = 0;
+  if (!g_str_has_prefix (stem, "cov") || strlen (stem) != strlen ("cov00"))
+    return ACT_N_ROLES;
+  guint i = stem[3] - '0', j = stem[4] - '0';
+  return i < ACT_COV_SIDE && j < ACT_COV_SIDE ? ACT_ROLE_COV + i * ACT_COV_SIDE + j : ACT_N_ROLES;
+}
+
+gboolean
+act_column_map_parse (ActColumnMap *self, const char *text, GError **error)
+{
+  g_auto (GStrv) pairs = g_strsplit (text ? text : "", ",", -1);
+  for (char **pair = pairs; *pair; pair++) {
+    g_auto (GStrv) sides = g_strsplit (*pair, "=", 2);
+    Name name = split_name (sides[0] ? g_strstrip (sides[0]) : "");
+    guint rank;
+    ActRole role = find_role (name.stem, &rank);
+    if (role == ACT_N_ROLES || !sides[1]) {
+      g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
+                   "columns: \"%s\" is not ROLE=NAME with a role such as t, t_ms, frame, id, x, y, "
+                   "z, lat, lon, vx, x_sd, class, route or source",
+                   *pair);
+      return FALSE;
+    }
+    g_free (self->names[role]);
+    self->names[role] = g_strdup (g_strstrip (sides[1]));
+    if (role == ACT_ROLE_TIME)
+      self->time_unit = name.unit;
+  }
+  return TRUE;
+}
+
+void
+act_column_map_clear (ActColumnMap *self)
+{
+  for (ActRole role = 0; role < ACT_N_ROLES; role++)
+    g_clear_pointer (&self->names[role], g_free);
+}
+
+int
+act_columns_find (const ActRow *row, const char *name)
+{
+  for (guint i = 0; *name && i < row->n; i++) {
+    if (g_ascii_strcasecmp (row->names[i], name) == 0)
+      return (int) i;
+  }
+  return ACT_NO_COLUMN;
+}
+
+static void
+assign_mapped (ActColumns *self, const ActColumnMap *map, const ActRow *row)
+{
+  for (ActRole role = 0; role < ACT_N_ROLES; role++) {
+    self->of[role] = map->names[role] ? act_columns_find (row, map->names[role]) : ACT_NO_COLUMN;
+    if (act_columns_has (self, role))
+      self->known[self->of[role]] = TRUE;
+  }
+}
+
+static void
+assign_usual (ActColumns *self, const ActColumnMap *map, const ActRow *row)
+{
+  guint best[ACT_N_ROLES] = { 0 };
+  for (guint i = 0; i < row->n; i++) {
+    guint rank;
+    ActRole role = find_role (split_name (row->names[i]).stem, &rank);
+    if (role == ACT_N_ROLES || self->known[i])
+      continue;
+    self->known[i] = TRUE;
+    if (!map->names[role] && (!act_columns_has (self, role) || rank < best[role])) {
+      self->of[role] = (int) i;
+      best[role] = rank;
+    }
+  }
+}
+
+/* Where there are two ways to tell the time or the place, keeps one. */
+static void
+drop_rivals (ActColumns *self, const ActColumnMap *map)
+{
+  if (map->names[ACT_ROLE_FRAME] && act_columns_has (self, ACT_ROLE_FRAME))
+    self->of[ACT_ROLE_TIME] = self->of[ACT_ROLE_DATE] = ACT_NO_COLUMN;
+  if (!act_columns_has (self, ACT_ROLE_TIME) && !act_columns_has (self, ACT_ROLE_FRAME)) {
+    self->of[ACT_ROLE_TIME] = self->of[ACT_ROLE_DATE];
+    self->of[ACT_ROLE_DATE] = ACT_NO_COLUMN;
+  }
+  if (map->names[ACT_ROLE_POSITION] || !act_columns_has (self, ACT_ROLE_LAT)
+      || !act_columns_has (self, ACT_ROLE_LON))
+    self->of[ACT_ROLE_LAT] = self->of[ACT_ROLE_LON] = ACT_NO_COLUMN;
+}
+
+guint
+act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row)
+{
+  *self = (ActColumns){ 0 };
+  assign_mapped (self, map, row);
+  assign_usual (self, map, row);
+  drop_rivals (self, map);
+
+  const char *unit = map->time_unit;
+  if (!unit && act_columns_has (self, ACT_ROLE_TIME))
+    unit = split_name (row->names[self->of[ACT_ROLE_TIME]]).unit;
+  self->time_exponent = time_exponent (unit);
+
+  guint filled = 0;
+  for (ActRole role = 0; role < ACT_N_ROLES; role++)
+    filled += act_columns_has (self, role);
+  return filled;
+}
+
+static gboolean
+require (gboolean holds, const ActRow *row, const char *what, const char *remedy, GError **error)
+{
+  if (holds)
+    return TRUE;
+  g_autoptr (GString) names = g_string_new (NULL);
+  for (guint i = 0; i < row->n; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", row->names[i]);
+  g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "no column for %s among \"%.*s\"; %s", what,
+               MAX_NAMES_SHOWN, names->str, remedy);
+  return FALSE;
+}
+
+gboolean
+act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow *row,
+                   GError **error)
+{
+  for (ActRole role = 0; role < ACT_N_ROLES; role++) {
+    const char *name = map->names[role];
+    gboolean optional = !row->separator && role >= ACT_ROLE_CLASS; /* a JSON row may leave it out */
+    if (name
+        && !require (!*name || optional || act_columns_find (row, name) != ACT_NO_COLUMN, row, name,
+                     "correct the property columns", error))
+      return FALSE;
+  }
+  gboolean timed = act_columns_has (self, ACT_ROLE_TIME) || act_columns_has (self, ACT_ROLE_FRAME);
+  gboolean placed = act_columns_has (self, ACT_ROLE_LAT)
+                    || (act_columns_has (self, ACT_ROLE_POSITION)
+                        && act_columns_has (self, ACT_ROLE_POSITION + 1));
+  return require (placed, row, "the position",
+                  "set columns=\"x=NAME,y=NAME\" or columns=\"lat=NAME,lon=NAME\"", error)
+         && require (timed, row, "the time", "set columns=\"t=NAME\" or columns=\"frame=NAME\"",
+                     error)
+         && require (
+             act_columns_has (self, ACT_ROLE_ID) || map->names[ACT_ROLE_ID], row, "the track's id",
+             "set columns=\"id=NAME\", or columns=\"id=\" if all rows are one object", error);
+}

@@ -1,0 +1,59 @@
+/* Which column of a row plays which role, by the usual names and the user's own. */
+#pragma once
+#include "core/io/row.h"
+#include "core/track/space.h"
+G_BEGIN_DECLS
+
+#define ACT_NO_COLUMN (-1)
+#define ACT_COV_SIDE (2 * ACT_MAX_AXES)
+
+typedef enum {
+  ACT_ROLE_TIME,
+  ACT_ROLE_DATE,
+  ACT_ROLE_FRAME,
+  ACT_ROLE_ID,
+  ACT_ROLE_CLASS,
+  ACT_ROLE_ROUTE,
+  ACT_ROLE_SOURCE,
+  ACT_ROLE_LAT,
+  ACT_ROLE_LON,
+  ACT_ROLE_POSITION, /* this and the next two are followed by a role for each further axis */
+  ACT_ROLE_VELOCITY = ACT_ROLE_POSITION + ACT_MAX_AXES,
+  ACT_ROLE_DEVIATION = ACT_ROLE_VELOCITY + ACT_MAX_AXES,
+  ACT_ROLE_COV = ACT_ROLE_DEVIATION + ACT_MAX_AXES, /* by rows of %ACT_COV_SIDE */
+  ACT_N_ROLES = ACT_ROLE_COV + ACT_COV_SIDE * ACT_COV_SIDE,
+} ActRole;
+
+/* The user's choice of columns. */
+typedef struct {
+  char *names[ACT_N_ROLES]; /* %NULL to go by the usual names, or empty for no column */
+  const char *time_unit;    /* or %NULL to go by the column's name */
+} ActColumnMap;
+
+/* Reads @text, which is "role=name,role=name" or %NULL, into the zeroed @self. */
+gboolean act_column_map_parse (ActColumnMap *self, const char *text, GError **error);
+void act_column_map_clear (ActColumnMap *self);
+
+typedef struct {
+  int of[ACT_N_ROLES];             /* an index, or %ACT_NO_COLUMN */
+  int time_exponent;               /* the time counts units of 10^this nanoseconds */
+  gboolean known[ACT_MAX_COLUMNS]; /* it has a role or the name of one, and so is no field */
+} ActColumns;
+
+/* Returns: how many roles the names of @row fill */
+guint act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row);
+
+static inline gboolean
+act_columns_has (const ActColumns *self, ActRole role)
+{
+  return self->of[role] != ACT_NO_COLUMN;
+}
+
+/* Fails, naming the remedy, unless there are columns for the time, the id and the position. */
+gboolean act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow *row,
+                            GError **error);
+
+/* Returns: the index of the column called @name in any case, or %ACT_NO_COLUMN */
+int act_columns_find (const ActRow *row, const char *name);
+
+G_END_DECLS

@@ -1,0 +1,32 @@
+/* Rows from the lines of a CSV file. Title rows may stand above the header, which is known by the
+ * names in it and tells the separator. */
+#pragma once
+#include "core/io/columns.h"
+G_BEGIN_DECLS
+
+typedef struct _ActCsvReader ActCsvReader;
+
+/* @map must outlive the reader. If @multiline, a quoted cell may hold line breaks. */
+ActCsvReader *act_csv_reader_new (const ActColumnMap *map, gboolean multiline);
+void act_csv_reader_free (ActCsvReader *self);
+
+gboolean act_csv_reader_has_header (const ActCsvReader *self);
+
+/* Takes @line as the header if it is one, or else says what it lacks.
+ *
+ * Returns: how many roles its names fill, which tells how much it looks like a header */
+guint act_csv_reader_try_header (ActCsvReader *self, const char *line, gsize length,
+                                 GError **error);
+
+/* Returns: (transfer none) (nullable): the row that ends with @line; or %NULL if there is none,
+ * with @error set if it is malformed */
+const ActRow *act_csv_reader_read (ActCsvReader *self, const char *line, gsize length,
+                                   GError **error);
+
+/* Whether the last line ended inside quotes. */
+gboolean act_csv_reader_is_open (const ActCsvReader *self);
+
+/* Gives that row up, and says so in @error. */
+void act_csv_reader_fail_open_row (ActCsvReader *self, GError **error);
+
+G_END_DECLS

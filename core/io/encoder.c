@@ -1,0 +1,309 @@
+#include "core/io/encoder.h"
+#include "core/io/gaussian-writer.h"
+
+#define MICROSECOND_DECIMALS 6
+#define NANOSECONDS_PER_MICROSECOND 1000
+#define ODDS_DECIMALS 4
+#define VALUE_DECIMALS 3
+#define FLOAT_DIGITS 7
+#define RANKING_DIGITS 9 /* tell any two floats apart */
+
+static const char *const END_REASONS[] = { [ACT_END_LOST] = "lost",
+                                           [ACT_END_JUMP] = "jump",
+                                           [ACT_END_INTERRUPTED] = "interrupted",
+                                           [ACT_END_OF_STREAM] = "end-of-stream" };
+static const char *const REASONS[] = { [ACT_REASON_OFF_PATH] = "off-path",
+                                       [ACT_REASON_WRONG_WAY] = "wrong-way",
+                                       [ACT_REASON_SPEED] = "speed",
+                                       [ACT_REASON_STOP] = "stop",
+                                       [ACT_REASON_RARE_TRANSITION] = "rare-transition" };
+static const char *const CHANGES[] = {
+  [ACT_CHANGE_CREATED] = "created",     [ACT_CHANGE_UPDATED] = "updated",
+  [ACT_CHANGE_SPLIT] = "split",         [ACT_CHANGE_MERGED] = "merged",
+  [ACT_CHANGE_FORGOTTEN] = "forgotten", [ACT_CHANGE_SWAPPED] = "swapped"
+};
+static const char *const PARTS[] = {
+  [ACT_PART_ACTIVITY] = "activity", [ACT_PART_ROUTE] = "route", [ACT_PART_ZONE] = "zone"
+};
+
+typedef struct {
+  ActJsonWriter json;
+  const ActFrame *frame;
+  guint n_events;
+  char *utc; /* the text of `utc_time`, which most events of a frame share */
+  gint64 utc_time;
+} Encoder;
+
+/* Rounds to the nearest, with halves going up. */
+static gint64
+to_microseconds (gint64 time)
+{
+  gint64 shifted = time + NANOSECONDS_PER_MICROSECOND / 2;
+  return shifted / NANOSECONDS_PER_MICROSECOND - (shifted % NANOSECONDS_PER_MICROSECOND < 0);
+}
+
+static void
+put_time (ActJsonWriter *json, const char *key, gint64 time)
+{
+  act_json_put_decimal (json, key, to_microseconds (time), MICROSECOND_DECIMALS);
+}
+
+static void
+put_utc (Encoder *self, gint64 time)
+{
+  if (!self->utc || self->utc_time != time) {
+    g_autoptr (GDateTime) epoch = g_date_time_new_from_unix_utc (0);
+    g_autoptr (GDateTime) date = g_date_time_add (epoch, to_microseconds (time));
+    g_free (self->utc);
+    self->utc = g_date_time_format_iso8601 (date);
+    self->utc_time = time;
+  }
+  act_json_put_string (&self->json, "utc", self->utc);
+}
+
+static void
+put_id (ActJsonWriter *json, const char *key, guint id)
+{
+  if (id == ACT_NO_ID)
+    act_json_put_string (json, key, NULL);
+  else
+    act_json_put_integer (json, key, id);
+}
+
+static void
+put_ids (ActJsonWriter *json, const char *key, const GArray *ids)
+{
+  act_json_begin_array (json, key, ACT_JSON_INLINE);
+  for (guint i = 0; ids && i < ids->len; i++)
+    put_id (json, NULL, g_array_index (ids, guint, i));
+  act_json_end_array (json);
+}
+
+static void
+put_odds (ActJsonWriter *json, const char *key, double p)
+{
+  act_json_put_fixed (json, key, p, ODDS_DECIMALS);
+}
+
+/* Each item has its id as @id_key, and its value as @value_key unless that is %NULL. */
+static void
+put_ranking (ActJsonWriter *json, const char *key, const ActRanking *ranking, const char *id_key,
+             const char *value_key)
+{
+  act_json_begin_array (json, key, ACT_JSON_INLINE);
+  for (guint i = 0; i < ranking->n; i++) {
+    act_json_begin_object (json, NULL, ACT_JSON_INLINE);
+    put_id (json, id_key, ranking->items[i].id);
+    put_odds (json, "p", ranking->items[i].p);
+    if (value_key)
+      act_json_put_fixed (json, value_key, ranking->items[i].value, VALUE_DECIMALS);
+    act_json_end_object (json);
+  }
+  act_json_end_array (json);
+}
+
+static void
+put_abnormality (ActJsonWriter *json, float abnormality, gboolean warming_up)
+{
+  act_json_put_rounded (json, "abnormality", abnormality, RANKING_DIGITS);
+  if (warming_up)
+    act_json_put_boolean (json, "warming_up", TRUE);
+}
+
+static void
+begin_event (Encoder *self, ActEventType type, gint64 time, const ActTrack *track,
+             const char *class_name)
+{
+  ActJsonWriter *json = &self->json;
+  act_json_begin_object (json, NULL, ACT_JSON_INLINE);
+  act_json_put_string (json, "type", act_event_type_get_name (type));
+  put_time (json, "t", time);
+  if (self->frame->utc)
+    put_utc (self, time);
+  if (self->frame->time > time)
+    put_time (json, "available", self->frame->time);
+  if (!track)
+    return;
+  act_json_put_string (json, "id", track->id);
+  act_json_put_integer (json, "track", (gint64) track->number);
+  if (track->source)
+    act_json_put_string (json, "source", track->source);
+  if (class_name)
+    act_json_put_string (json, "class", class_name);
+}
+
+static void
+end_event (Encoder *self)
+{
+  act_json_end_object (&self->json);
+  g_string_append_c (self->json.text, '\n');
+  self->n_events++;
+}
+
+static void
+describe_activity (ActJsonWriter *json, const ActEvent *event)
+{
+  put_id (json, "activity", event->activity.id);
+  act_json_put_string (json, "name", event->activity.name);
+  put_odds (json, "p", event->activity.p);
+  put_ids (json, "chain", event->chain);
+  put_ranking (json, "previous", &event->activity.previous, "activity", NULL);
+}
+
+static void
+describe_abnormal (ActJsonWriter *json, const ActEvent *event)
+{
+  put_abnormality (json, event->abnormal.abnormality, FALSE);
+  act_json_put_string (json, "reason", REASONS[event->abnormal.reason]);
+}
+
+static void
+describe_track_end (ActJsonWriter *json, const ActEvent *event)
+{
+  act_json_put_integer (json, "states", (gint64) event->end.states);
+  act_json_put_string (json, "reason", END_REASONS[event->end.reason]);
+  if (!event->end.classified)
+    return;
+  put_ids (json, "chain", event->chain);
+  put_id (json, "route", event->end.journey.route);
+  act_json_put_string (json, "name", event->end.journey.name);
+  put_id (json, "entry", event->end.journey.entry);
+  put_id (json, "exit", event->end.journey.exit);
+  act_json_put_boolean (json, "abnormal", event->end.abnormal);
+  put_abnormality (json, event->end.abnormality, event->end.warming_up);
+}
+
+static void
+describe_change (ActJsonWriter *json, const ActEvent *event)
+{
+  act_json_put_string (json, "change", CHANGES[event->model.change]);
+  act_json_put_string (json, "of", PARTS[event->model.of]);
+  put_ids (json, "old", event->model.old_ids);
+  put_ids (json, "new", event->model.new_ids);
+}
+
+static void
+encode_event (Encoder *self, const ActEvent *event)
+{
+  begin_event (self, event->type, event->time, event->track, event->class_name);
+  if (event->type & (ACT_EVENT_ACTIVITY_START | ACT_EVENT_ACTIVITY_END))
+    describe_activity (&self->json, event);
+  else if (event->type & (ACT_EVENT_ABNORMAL_START | ACT_EVENT_ABNORMAL_END))
+    describe_abnormal (&self->json, event);
+  else if (event->type == ACT_EVENT_TRACK_END)
+    describe_track_end (&self->json, event);
+  else if (event->type == ACT_EVENT_MODEL)
+    describe_change (&self->json, event);
+  end_event (self);
+}
+
+static void
+put_fields (ActJsonWriter *json, const ActSpace *space, const float *fields)
+{
+  act_json_begin_object (json, "fields", ACT_JSON_INLINE);
+  for (guint i = 0; i < space->n_fields; i++) {
+    act_json_put_key (json, space->fields[i]);
+    act_json_put_rounded (json, NULL, fields[i], FLOAT_DIGITS);
+  }
+  act_json_end_object (json);
+}
+
+static void
+encode_state (Encoder *self, const ActState *state)
+{
+  const ActSpace *space = self->frame->space;
+  guint axes = space->axes;
+  ActCov cov = { .n = 2 * axes };
+  for (guint i = 0; i < cov.n; i++) {
+    for (guint j = 0; j < cov.n; j++)
+      cov.of[i][j] = state->cov[act_cov_index (axes, i)][act_cov_index (axes, j)];
+  }
+
+  begin_event (self, ACT_EVENT_STATE, self->frame->time, state->track, state->class_name);
+  act_put_position (&self->json, "position", space, state->position, &cov);
+  act_put_velocity (&self->json, "velocity", state->velocity, &cov);
+  act_put_cov (&self->json, "cov", &cov);
+  if (space->n_fields > 0)
+    put_fields (&self->json, space, state->fields);
+  end_event (self);
+}
+
+static void
+encode_recognition (Encoder *self, const ActState *state, const ActRecognition *recognition)
+{
+  ActJsonWriter *json = &self->json;
+  begin_event (self, ACT_EVENT_RECOGNITION, self->frame->time, state->track, state->class_name);
+  put_ranking (json, "activities", &recognition->activities, "activity", "progress");
+  put_ranking (json, "routes", &recognition->routes, "route", NULL);
+  put_odds (json, "unknown", recognition->unknown);
+  put_odds (json, "transition", recognition->transition);
+  put_abnormality (json, recognition->abnormality, recognition->warming_up);
+  end_event (self);
+}
+
+static void
+get_mode_cov (const ActMode *mode, guint axes, ActCov *cov)
+{
+  cov->n = axes;
+  for (guint i = 0; i < axes; i++) {
+    for (guint j = 0; j < axes; j++)
+      cov->of[i][j] = mode->cov[i][j];
+  }
+}
+
+static void
+encode_prediction (Encoder *self, const ActState *state, const ActPrediction *prediction)
+{
+  ActJsonWriter *json = &self->json;
+  const ActSpace *space = self->frame->space;
+  ActCov cov;
+  begin_event (self, ACT_EVENT_PREDICTION, self->frame->time, state->track, state->class_name);
+  act_json_put_fixed (json, "horizon", prediction->horizon, MICROSECOND_DECIMALS);
+  get_mode_cov (&prediction->modes[0], space->axes, &cov);
+  act_put_position (json, "position", space, prediction->position, &cov);
+
+  act_json_begin_array (json, "modes", ACT_JSON_INLINE);
+  for (guint i = 0; i < prediction->n_modes; i++) {
+    const ActMode *mode = &prediction->modes[i];
+    get_mode_cov (mode, space->axes, &cov);
+    act_json_begin_object (json, NULL, ACT_JSON_INLINE);
+    put_odds (json, "p", mode->p);
+    act_put_position (json, "mean", space, mode->mean, &cov);
+    act_put_cov (json, "cov", &cov);
+    act_json_end_object (json);
+  }
+  act_json_end_array (json);
+  put_ranking (json, "next", &prediction->next, "activity", NULL);
+  put_ranking (json, "exits", &prediction->exits, "exit", "eta");
+  end_event (self);
+}
+
+static void
+encode_object (Encoder *self, guint index, ActEventType types)
+{
+  const ActFrame *frame = self->frame;
+  const ActState *state = &frame->states[index];
+  if (types & ACT_EVENT_STATE)
+    encode_state (self, state);
+  if (types & ACT_EVENT_RECOGNITION && frame->recognitions)
+    encode_recognition (self, state, &frame->recognitions[index]);
+  if (types & ACT_EVENT_PREDICTION && frame->predictions) {
+    for (guint i = 0; i < frame->n_horizons; i++)
+      encode_prediction (self, state, &frame->predictions[index * frame->n_horizons + i]);
+  }
+}
+
+guint
+act_encode_frame (const ActFrame *frame, ActEventType types, GString *text)
+{
+  Encoder self = { .json = { .text = text }, .frame = frame };
+  for (guint i = 0; frame->events && i < frame->events->len; i++) {
+    const ActEvent *event = &g_array_index (frame->events, ActEvent, i);
+    if (event->type & types & ~ACT_EVENT_PIECE)
+      encode_event (&self, event);
+  }
+  for (guint i = 0; i < frame->n_states; i++)
+    encode_object (&self, i, types);
+  g_free (self.utc);
+  return self.n_events;
+}

@@ -1,0 +1,54 @@
+/* Turns the bytes of a track file or stream into frames. docs/input.md describes what it reads. */
+#pragma once
+#include "core/track/frame.h"
+G_BEGIN_DECLS
+
+typedef struct _ActParser ActParser;
+
+typedef enum {
+  ACT_INPUT_AUTO,
+  ACT_INPUT_CSV,
+  ACT_INPUT_JSONL,
+} ActInputFormat;
+
+/* All may be zero. */
+typedef struct {
+  ActInputFormat format;
+  const char *columns; /* "role=name,role=name" */
+  const char *fields;  /* "name,name": the columns to keep as named fields */
+  const char *source;  /* for rows that name none */
+  double fps;          /* for a time given in frames */
+  double timeout;      /* see act_tracker_new() */
+  gboolean lenient;    /* skip and count malformed rows, instead of stopping */
+} ActParserSettings;
+
+typedef struct {
+  guint64 lines;
+  guint64 observations;
+  guint64 placeholders; /* rows of no object, such as those with the id -1 */
+  guint64 malformed;
+} ActParserStats;
+
+/* Returns: (transfer full) (nullable): %NULL if a setting is malformed */
+ActParser *act_parser_new (const ActParserSettings *settings, GError **error);
+void act_parser_free (ActParser *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActParser, act_parser_free)
+
+/* Lends the next @n bytes, cut anywhere, until act_parser_next() returns %NULL. */
+void act_parser_feed (ActParser *self, const char *bytes, gsize n);
+
+/* Says that the input is over, and why its open tracks end. */
+void act_parser_finish (ActParser *self, ActEndReason reason);
+
+/* A malformed row ends the open tracks as interrupted. The frames up to there are still returned,
+ * and only then does @error name its line and column.
+ *
+ * Returns: (transfer full) (nullable): the next frame, or %NULL if the bytes hold no more */
+ActFrame *act_parser_next (ActParser *self, GError **error);
+
+ActParserStats act_parser_get_stats (const ActParser *self);
+
+/* Returns: (nullable): what was wrong with the last row that a lenient parser skipped */
+const char *act_parser_get_last_problem (const ActParser *self);
+
+G_END_DECLS
