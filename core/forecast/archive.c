@@ -312,17 +312,18 @@ line_up (Search *self, guint wanted)
 
 /* Lets each lane take a nearer moment from the leaf lined up at @index.
  *
- * Returns: how many of its moments are from other sources */
+ * Returns: how many of its moments are eligible */
 static guint
 scan (Search *self, guint index)
 {
   const Node *node = self->leaves[index];
   const Leaf *leaf = node->leaf;
   float squares[LEAF_SIZE];
+  guint32 source = self->row.source;
   guint candidates = 0;
 
   for (int i = 0; i < LEAF_SIZE; i++) {
-    gboolean eligible = (i < node->n) & (leaf->sources[i] != self->row.source);
+    gboolean eligible = (i < node->n) & ((leaf->sources[i] != source) | (source == 0));
 
     squares[i] = eligible ? 0 : INFINITY;
     candidates += eligible;

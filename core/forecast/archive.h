@@ -22,7 +22,7 @@ typedef enum {
 
 typedef struct {
   ActVector traits[ACT_N_TRAITS];
-  guint32 source; /* tells tracks apart */
+  guint32 source; /* moments that share one other than 0 are no analogues of each other */
 } ActMoment;
 
 typedef struct {
@@ -46,7 +46,7 @@ void act_archive_add (ActArchive *self, const ActMoment *moment);
 
 guint act_archive_get_size (const ActArchive *self);
 
-/* Finds moments near @moment from other sources than its own, at a bounded cost. They are
+/* Finds moments near @moment at a bounded cost. They are
  * approximately the nearest, in no order. */
 void act_archive_search (const ActArchive *self, const ActMoment *moment, ActAnalogues *found);
 

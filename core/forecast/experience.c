@@ -50,9 +50,10 @@ act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *sampl
   ActVector step =
       act_vector_scale (GIVEN_STEP * (float) self->horizon, act_vector_between (rest, velocity));
 
-  if (self->sources == 0)
+  if (!self->has_datum)
     memcpy (self->datum, sample->position, sizeof self->datum);
-  *walk = (ActWalk){ .moment.source = (guint32) self->sources++, .checked = sample->t };
+  self->has_datum = TRUE;
+  *walk = (ActWalk){ .checked = sample->t };
   if (act_vector_length (step) > 0)
     act_motion_add (&walk->motion, GIVEN_STEP, step);
   arrive (self, walk, sample);

@@ -19,7 +19,7 @@ typedef struct {
   ActGate *gate;
   ActAverage usual;           /* the distance that an object covers in a horizon */
   double datum[ACT_MAX_AXES]; /* the first position seen; others fit in floats when taken from it */
-  guint64 sources;            /* how many walks have begun */
+  gboolean has_datum;
 } ActExperience;
 
 void act_experience_init (ActExperience *self, guint axes, double horizon);

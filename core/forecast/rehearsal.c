@@ -11,7 +11,7 @@
 typedef struct {
   ActExperience *experience;
   GArray *sample; /* ActWalk with outcomes: a fair sample of the moments, by reservoir sampling */
-  guint moments;
+  guint paths, moments;
   guint64 random;
 } Rehearsal;
 
@@ -58,6 +58,7 @@ replay (Rehearsal *self, const ActPath *path, double budget)
   if (end < path->samples->t)
     return;
   act_experience_begin (self->experience, &walk, path->samples, unknown);
+  walk.moment.source = ++self->paths; /* so that it is not predicted from its own future */
   keep_moment (self, path, &walk);
   for (guint i = 1; i < path->n; i++) {
     guint steps = (guint) MAX (round ((path->samples[i].t - path->samples[i - 1].t) / period), 1);

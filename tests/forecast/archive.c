@@ -36,7 +36,7 @@ test_search_agrees_with_brute_force (gconstpointer data)
   guint64 random = 1;
 
   for (guint i = 0; i < n; i++) {
-    moments[i] = random_moment (&random, axes, i % 7);
+    moments[i] = random_moment (&random, axes, 1 + i % 7);
     act_archive_add (archive, &moments[i]);
   }
   g_assert_cmpuint (act_archive_get_size (archive), ==, n);
@@ -66,6 +66,10 @@ test_own_moments_are_no_analogues (void)
   g_assert_false (found.any);
   act_archive_add (archive, &other);
   g_assert_cmpfloat_with_epsilon (nearest_found (archive, &own), 5, 1e-6);
+
+  own = moment_at (9, 9, 0);
+  act_archive_add (archive, &own);
+  g_assert_cmpfloat (nearest_found (archive, &own), ==, 0);
 }
 
 /* Moments in a line, and moments all alike, are the worst orders for a tree. */

@@ -22,7 +22,7 @@ test_rough_functions_are_as_close_as_stated (void)
   for (int i = -8000; i <= 8000; i++) {
     float x = (float) i / 100;
 
-    g_assert_cmpfloat_with_epsilon (act_rough_exp (x) / exp (x), 1, 0.004);
+    g_assert_cmpfloat_with_epsilon (act_rough_exp (x) / exp ((double) x), 1, 0.004);
     g_assert_cmpfloat_with_epsilon (act_rough_log2 (expf (x)), x / G_LN2, 0.09);
   }
 }

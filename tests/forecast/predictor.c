@@ -72,6 +72,14 @@ climb (guint number, double t, double *position)
   position[1] = 0.3 * sin (number);
 }
 
+/* Laps of a square, 3 s each. */
+static void
+patrol (guint number, double t, double *position)
+{
+  position[0] = CLAMP (4 * cos (t * G_PI / 1.5), -3, 3);
+  position[1] = CLAMP (4 * sin (t * G_PI / 1.5), -3, 3);
+}
+
 static void
 standing (guint number, double t, double *position)
 {
@@ -161,7 +169,7 @@ pass_track (const Traffic *traffic, guint number, ActTracker *tracker, Score *sc
     double *position = seen[i].position;
 
     seen[i] = (ActObservation){ (number * STEPS + i) * PERIOD * traffic->slowing, "a" };
-    traffic->way (number, (double) i * PERIOD / ACT_SECOND, position);
+    traffic->way (number, i * HORIZON / AHEAD, position);
     for (guint a = 0; a < axes_of (traffic); a++)
       position[a] = (position[a] + traffic->noise * act_random_normal (random)) * traffic->scale
                     + traffic->shift;
@@ -336,6 +344,14 @@ test_three_axes_after_two (void)
 }
 
 static void
+test_a_patrol_learns_from_its_own_laps (void)
+{
+  Score score = run ((Traffic){ patrol, 1, .noise = 0.01 });
+
+  g_assert_cmpfloat (score.error, <, 0.5 * score.steady_error);
+}
+
+static void
 test_irregular_sampling (void)
 {
   assert_calibrated_within (run ((Traffic){ corner, 80, .noise = 0.05, .dropped = 0.4 }), 0.3);
@@ -377,6 +393,7 @@ main (int argc, char **argv)
   g_test_add_func ("/predictor/malformed-horizons", test_malformed_horizons_are_refused);
   g_test_add_func ("/predictor/several-horizons", test_horizons_do_not_affect_each_other);
   g_test_add_func ("/predictor/three-axes", test_three_axes_after_two);
+  g_test_add_func ("/predictor/patrol", test_a_patrol_learns_from_its_own_laps);
   g_test_add_func ("/predictor/irregular", test_irregular_sampling);
   g_test_add_func ("/predictor/units", test_units_do_not_matter);
   g_test_add_func ("/predictor/standing", test_standing_objects);
