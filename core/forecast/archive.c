@@ -71,7 +71,7 @@ plant (ActArchive *self)
 {
   self->nodes = g_array_new (FALSE, FALSE, sizeof (Node));
   g_array_set_clear_func (self->nodes, clear_node);
-  self->size = 0;
+  self->size = self->planted = 0;
   add_leaf (self);
 }
 
@@ -92,6 +92,13 @@ act_archive_free (ActArchive *self)
 {
   g_array_unref (self->nodes);
   g_free (self);
+}
+
+void
+act_archive_empty (ActArchive *self)
+{
+  g_array_unref (self->nodes);
+  plant (self);
 }
 
 guint

@@ -41,6 +41,8 @@ ActArchive *act_archive_new (guint axes);
 void act_archive_free (ActArchive *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActArchive, act_archive_free)
 
+void act_archive_empty (ActArchive *self);
+
 /* A full archive first drops half of its moments. */
 void act_archive_add (ActArchive *self, const ActMoment *moment);
 

@@ -20,12 +20,14 @@
 void
 act_experience_init (ActExperience *self, guint axes, double horizon)
 {
-  *self = (ActExperience){ axes, horizon, act_archive_new (axes), act_gate_new (axes) };
+  *self = (ActExperience){ axes, horizon, act_archive_new (axes), act_archive_new (axes),
+                           act_gate_new (axes) };
 }
 
 void
 act_experience_clear (ActExperience *self)
 {
+  g_clear_pointer (&self->starts, act_archive_free);
   g_clear_pointer (&self->archive, act_archive_free);
   g_clear_pointer (&self->gate, act_gate_free);
 }
@@ -64,6 +66,7 @@ gboolean
 act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample)
 {
   ActMotion *motion = &walk->motion;
+  gboolean first = motion->time[0] == 0;
   double dt = (sample->t - walk->last.t) / self->horizon;
 
   act_motion_add (motion, (float) CLAMP (dt, 1 / LONGEST_STEP, LONGEST_STEP),
@@ -73,7 +76,7 @@ act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample
                            act_motion_rate (motion, motion->length, ACT_MEMORY_RECENT),
                            USUAL_MEMORY, WILDEST);
   /* The margin keeps rounding from deciding it when a whole number of steps makes the interval. */
-  if ((sample->t - walk->checked) * ACT_CHECKS < 0.99 * self->horizon)
+  if (!first && (sample->t - walk->checked) * ACT_CHECKS < 0.99 * self->horizon)
     return FALSE;
   walk->checked = sample->t;
   return TRUE;

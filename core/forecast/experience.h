@@ -14,8 +14,8 @@ G_BEGIN_DECLS
 
 typedef struct {
   guint axes;
-  double horizon; /* seconds */
-  ActArchive *archive;
+  double horizon;               /* seconds */
+  ActArchive *starts, *archive; /* moments before a first step, and all others */
   ActGate *gate;
   ActAverage usual;           /* the distance that an object covers in a horizon */
   double datum[ACT_MAX_AXES]; /* the first position seen; others fit in floats when taken from it */
@@ -42,6 +42,14 @@ void act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *
  *
  * Returns: whether this is a moment to be learned from */
 gboolean act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample);
+
+/* Returns: (transfer none): where the moment that @walk has reached belongs. One whose velocity is
+ * unknown would pass for standing still among the others. */
+static inline ActArchive *
+act_experience_archive_for (const ActExperience *self, const ActWalk *walk)
+{
+  return walk->motion.time[0] > 0 ? self->archive : self->starts;
+}
 
 /* What a walk's experts have been asked. Zeroed, they know nothing. */
 typedef struct {

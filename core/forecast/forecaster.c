@@ -2,7 +2,7 @@
 #include "core/forecast/hedge.h"
 #include "core/forecast/rehearsal.h"
 
-/* Room for a horizon of checks, the margin on their spacing, and the prediction being made. */
+/* Room for a horizon of checks, the margin on their spacing, and a track's first step. */
 #define RING (ACT_CHECKS + 2)
 
 /* At most this many tracks are learned from at once, which bounds the memory that a crowd takes. */
@@ -116,7 +116,7 @@ settle (ActForecaster *self, Wager *wager, const double *position)
   ActVector outcome = act_own_frame_enter (&wager->frame, moved);
 
   wager->walk.moment.traits[ACT_TRAIT_OUTCOME] = moved;
-  act_archive_add (experience->archive, &wager->walk.moment);
+  act_archive_add (act_experience_archive_for (experience, &wager->walk), &wager->walk.moment);
   act_hedge_learn (&self->hedges[wager->cues.familiar], &wager->walk.motion,
                    act_own_frame_leave (&wager->frame, wager->mixture.best), moved);
   calibrate (self, &wager->mixture, outcome);
@@ -192,7 +192,8 @@ take_advice (ActWatch *self, const ActState *state, ActModel *model,
   const ActExperience *experience = &self->forecaster->experience;
   ActAdvice *advice = &self->advice;
 
-  act_archive_search (experience->archive, &self->walk.moment, &advice->analogues);
+  act_archive_search (act_experience_archive_for (experience, &self->walk), &self->walk.moment,
+                      &advice->analogues);
   advice->hint = ask_model (model, recognition, state->observed.position, experience->horizon);
   advice->uncertainty = uncertainty (state, experience->horizon);
 }

@@ -23,7 +23,7 @@ keep_moment (Rehearsal *self, const ActPath *path, ActWalk *walk)
 
   act_path_position_at (path, walk->last.t + self->experience->horizon, then);
   walk->moment.traits[ACT_TRAIT_OUTCOME] = act_vector_between (walk->last.position, then);
-  act_archive_add (self->experience->archive, &walk->moment);
+  act_archive_add (act_experience_archive_for (self->experience, walk), &walk->moment);
   if (self->sample->len < ACT_MAX_LESSONS)
     g_array_append_val (self->sample, *walk);
   else if (slot < ACT_MAX_LESSONS)
@@ -83,7 +83,8 @@ practise (ActExperience *experience, const ActWalk *walk, gboolean blind)
   ActCues cues;
 
   if (!blind)
-    act_archive_search (experience->archive, &walk->moment, &advice.analogues);
+    act_archive_search (act_experience_archive_for (experience, walk), &walk->moment,
+                        &advice.analogues);
   act_experience_consult (experience, walk, &advice, &cues, &frame);
   act_gate_note (experience->gate, &cues,
                  act_own_frame_enter (&frame, walk->moment.traits[ACT_TRAIT_OUTCOME]));
@@ -95,8 +96,8 @@ act_rehearse (ActExperience *experience, const GPtrArray *paths)
   g_autoptr (GArray) sample = g_array_new (FALSE, FALSE, sizeof (ActWalk));
   Rehearsal self = { experience, sample };
 
-  act_archive_free (experience->archive);
-  experience->archive = act_archive_new (experience->axes);
+  act_archive_empty (experience->starts);
+  act_archive_empty (experience->archive);
   for (guint i = 0; i < paths->len; i++)
     replay (&self, paths->pdata[i], (double) MAX_STEPS / paths->len);
   for (guint i = 0; i < sample->len; i++)

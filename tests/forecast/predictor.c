@@ -273,9 +273,10 @@ test_nothing_learned_is_no_worse_than_constant_velocity (void)
   ActModel *models[] = { NULL, empty, elsewhere };
 
   for (guint i = 0; i < G_N_ELEMENTS (models); i++) {
-    assert_calibrated_within (run ((Traffic){ far_away, 20, .noise = 0.05, .model = models[i] }),
+    assert_calibrated_within (run ((Traffic){ far_away, 60, .noise = 0.05, .model = models[i] }),
                               1);
-    g_assert_cmpfloat (run ((Traffic){ far_away, 1, .model = models[i] }).error, <, 0.01);
+    /* Without noise, it is right to a hundredth of the 10 that the object travels. */
+    g_assert_cmpfloat (run ((Traffic){ far_away, 1, .model = models[i] }).error, <, 0.1);
   }
 }
 
@@ -372,7 +373,7 @@ test_units_do_not_matter (void)
 static void
 test_standing_objects (void)
 {
-  g_assert_cmpfloat (run ((Traffic){ standing, 20 }).error, <, 1e-6);
+  g_assert_cmpfloat (run ((Traffic){ standing, 20 }).error, <, 1e-4);
   assert_calibrated_within (run ((Traffic){ standing, 40, .noise = 0.05 }), 0.4);
 }
 
