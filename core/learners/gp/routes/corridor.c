@@ -108,10 +108,11 @@ measure_spread (ActCorridor *self, const ActTrace *traces, const ActScale *scale
   }
 }
 
-/* The median over the marks, as ends fan out. */
-static double
-measure_width (const ActFeatures *variance)
+/* The width is the median over the marks, as ends fan out. */
+static void
+measure_width (ActCorridor *self)
 {
+  const ActFeatures *variance = &self->variance;
   double sorted[ACT_MARKS];
 
   for (guint m = 0; m < ACT_MARKS; m++) {
@@ -121,7 +122,8 @@ measure_width (const ActFeatures *variance)
       sorted[i] = sorted[i - 1];
     sorted[i] = across;
   }
-  return sqrt (sorted[ACT_MARKS / 2]);
+  self->width = sqrt (sorted[ACT_MARKS / 2]);
+  self->widest = sqrt (sorted[ACT_MARKS - 1]);
 }
 
 ActCorridor *
@@ -133,7 +135,7 @@ act_corridor_new (const ActTrace *traces, guint n, const ActScale *scale)
   self->typical = find_typical (traces, n, scale);
   draw_line (self, traces);
   measure_spread (self, traces, scale);
-  self->width = measure_width (&self->variance);
+  measure_width (self);
   self->reach = MAX_REACH * self->line.extent;
   return self;
 }

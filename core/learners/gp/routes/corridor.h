@@ -22,6 +22,7 @@ typedef struct {
   guint n;       /* traces behind it */
   guint typical; /* the index among them of the most typical member */
   double width;  /* the deviation across it, where that is middling */
+  double widest; /* and where it is greatest */
   double reach;  /* no track of it is further from the line */
   ActShape line;
   ActFeatures mean, variance;

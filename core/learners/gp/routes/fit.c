@@ -59,7 +59,8 @@ typedef struct {
   const ActShape *shape;
   ActFit fit;
   guint axes;
-  double reach, margin, prior, lane;
+  double reach, limit; /* how far its start may be from the line, and any point from its side */
+  double margin, prior, lane;
   ActFoot feet[ACT_SHAPE_POINTS];
 } Trial;
 
@@ -211,13 +212,33 @@ likelihood (const Trial *self)
   return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
 }
 
+/* Whether @point of the shape is by the line about where following it from @index would lead.
+ * This rules out most lines at a fraction of the cost of following them. */
+static gboolean
+passes_by (const Trial *self, guint index, guint point)
+{
+  const ActShape *line = &self->corridor->line;
+  double steps = point * self->shape->step / line->step;
+  double from = index + steps * MIN_PROGRESS - END_POINTS, to = index + steps * 2 + 1;
+  double limit = self->limit + line->step;
+
+  for (guint i = (guint) fmin (fmax (from, 0), ACT_SHAPE_LAST); i <= ACT_SHAPE_LAST && i <= to; i++)
+    if (act_squared_distance (line->points[i], self->shape->points[point]) < limit * limit)
+      return TRUE;
+  return FALSE;
+}
+
 static double
 try_from (Trial *self, guint index)
 {
   const ActShape *line = &self->corridor->line;
-  double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
 
-  if (!act_shape_follow (line, self->shape, at, self->reach, self->feet) || !makes_progress (self))
+  if (!passes_by (self, index, ACT_SHAPE_POINTS * 3 / 4)
+      || !passes_by (self, index, ACT_SHAPE_POINTS / 2))
+    return -INFINITY;
+
+  double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
+  if (!act_shape_follow (line, self->shape, at, self->limit, self->feet) || !makes_progress (self))
     return -INFINITY;
   gboolean fits =
       self->fit == ACT_FIT_LOOSE ? stays_near (self) : ends_agree (self) && stays_close (self);
@@ -270,6 +291,10 @@ act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, co
   trial.axes = scale->axes;
   trial.lane = MAX (self->width, scale->lane);
   trial.margin = TOLERANCES[fit].margin * CLAMP (lanes, MIN_SAME_WAY * extent, SAME_WAY * extent);
+  trial.limit =
+      fit == ACT_FIT_LOOSE
+          ? reach
+          : MIN (reach, END_LENIENCE * trial.margin + TOLERANCES[fit].deviations * self->widest);
   trial.prior = prior_width (self, scale);
   return try_starts (&trial, whole ? ACT_SHAPE_POINTS / 4 : ACT_SHAPE_POINTS);
 }

@@ -18,7 +18,7 @@ struct _ActSketch {
   double half_life;    /* in tracks, to suit the routes found */
   double extent;       /* of a usual route, or 0 */
   GPtrArray *bundles;  /* by rising key */
-  GArray *zones;       /* ActMapZone */
+  GArray *zones;       /* ActMapZone, by rising id */
   GPtrArray *standing; /* ActPath, oldest first */
 };
 

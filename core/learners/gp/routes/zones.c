@@ -61,9 +61,16 @@ find_zone (const ActSketch *self, const End *end, gboolean is_exit, guint had)
   return best;
 }
 
+static int
+compare_ids (gconstpointer zone, gconstpointer other)
+{
+  return (int) ((const ActMapZone *) zone)->id - (int) ((const ActMapZone *) other)->id;
+}
+
 /* What the ends in a zone add up to. */
 typedef struct {
   double weight, centre[ACT_MAX_AXES], scatter, reach;
+  gboolean changed; /* only then can it have come close to another */
 } Sum;
 
 static void
@@ -74,6 +81,7 @@ add_sum (Sum *self, const Sum *other)
   self->scatter +=
       other->scatter + self->weight * share * act_squared_distance (self->centre, other->centre);
   self->weight += other->weight;
+  self->changed |= other->changed;
   self->reach += share * (other->reach - self->reach);
   for (guint a = 0; a < ACT_MAX_AXES; a++)
     self->centre[a] += share * (other->centre[a] - self->centre[a]);
@@ -84,8 +92,13 @@ place_end (ActSketch *self, ActBundle *bundle, guint which, double weight, GArra
 {
   End end = locate_end (self, bundle, which);
   Sum sum = { .weight = weight, .scatter = weight * end.variance, .reach = end.reach };
-  guint z = find_zone (self, &end, which == ACT_EXIT, bundle->zones[which]);
+  ActMapZone had = { bundle->zones[which] };
+  guint z;
 
+  /* An end that has not moved stays, so that a large scene is not searched for each. */
+  sum.changed = bundle->changed || !g_array_binary_search (self->zones, &had, compare_ids, &z);
+  if (sum.changed)
+    z = find_zone (self, &end, which == ACT_EXIT, had.id);
   memcpy (sum.centre, end.position, sizeof sum.centre);
   if (z == self->zones->len) {
     ActMapZone zone = { .id = ++self->last_zone, .is_exit = which == ACT_EXIT };
@@ -110,7 +123,7 @@ rename_zone (ActSketch *self, guint from, guint to)
 static guint
 merge_zone (ActSketch *self, guint index, Sum *sums)
 {
-  for (guint z = 0; z < index; z++) {
+  for (guint z = 0; z < index && sums[index].changed; z++) {
     double reach = MIN (sums[z].reach, sums[index].reach);
     if (zone_at (self, z)->is_exit != zone_at (self, index)->is_exit
         || !(act_squared_distance (sums[z].centre, sums[index].centre) < reach * reach))
