@@ -1,1 +1,1 @@
-core_sources += files('labels.c', 'pen.c', 'picture.c', 'ribbon.c', 'scene.c')
+core_sources += files('labels.c', 'painter.c', 'palette.c', 'pen.c', 'picture.c', 'ribbon.c', 'scene.c')

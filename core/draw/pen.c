@@ -1,19 +1,9 @@
 #include "core/draw/pen.h"
 
-/* Dark enough to carry white text. Red is kept for stops. */
-static const ActColour PALETTE[] = { 0x1f6fc4, 0xe07400, 0x0f9488, 0x8a4fc7, 0x6f9a12, 0xd1428f,
-                                     0x0b9bd1, 0x9a6132, 0x4348b5, 0xb89000, 0x98285c };
-
 #define EDGE 0.9
 
 /* Half the height of a digit, as a share of the font size. */
 #define HALF_HEIGHT 0.36
-
-ActColour
-act_colour_of_id (guint id)
-{
-  return PALETTE[(id - 1) % G_N_ELEMENTS (PALETTE)];
-}
 
 void
 act_pen_set_colour (cairo_t *cr, ActColour colour, double opacity)
@@ -90,11 +80,11 @@ act_pen_zone (cairo_t *cr, ActDot centre, double radius, gboolean is_exit)
 
   cairo_save (cr);
   cairo_arc (cr, centre.x, centre.y, radius, 0.0, 2.0 * G_PI);
-  act_pen_set_colour (cr, colour, 0.06);
+  act_pen_set_colour (cr, colour, 0.04);
   cairo_fill_preserve (cr);
   cairo_set_dash (cr, (const double[]){ 4.0, 3.0 }, is_exit ? 2 : 0, 0.0);
-  cairo_set_line_width (cr, 1.4);
-  act_pen_set_colour (cr, colour, 0.8);
+  cairo_set_line_width (cr, 1.2);
+  act_pen_set_colour (cr, colour, 0.6);
   cairo_stroke (cr);
   cairo_restore (cr);
 }

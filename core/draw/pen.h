@@ -18,9 +18,6 @@ typedef struct {
   double x, y;
 } ActDot;
 
-/* The colour of an activity or route, which lasts as long as its @id. */
-ActColour act_colour_of_id (guint id);
-
 void act_pen_set_colour (cairo_t *cr, ActColour colour, double opacity);
 void act_pen_set_font (cairo_t *cr, double size, gboolean bold);
 

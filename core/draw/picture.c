@@ -1,6 +1,6 @@
 #include "core/draw/picture.h"
 #include "core/base/error.h"
-#include "core/draw/ribbon.h"
+#include "core/draw/palette.h"
 #include <cairo-svg.h>
 #include <math.h>
 
@@ -59,6 +59,10 @@ find_range (const ActPicture *self, guint axis)
   const ActMap *map = self->map;
   Range range = { INFINITY, -INFINITY };
 
+  if (self->centre) {
+    include (&range, self->centre[axis], 0.5 * self->span);
+    return range;
+  }
   include_tracks (&range, self->paths, axis);
   for (guint i = 0; i < map->n_activities; i++) {
     const ActMapLine *line = &map->activities[i].line;

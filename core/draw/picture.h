@@ -7,9 +7,11 @@ typedef struct {
   const ActMap *map;
   const GPtrArray *paths; /* of ActPath, in the map's space */
   ActDrawSubject subject;
-  gboolean geographic; /* units are metres, and y is north */
-  gboolean flip_y;     /* y grows downwards, as in an image */
-  const char *title;   /* UTF-8 */
+  gboolean geographic;  /* units are metres, and y is north */
+  gboolean flip_y;      /* y grows downwards, as in an image */
+  const double *centre; /* of a square of side `span` to show, or %NULL for the whole scene */
+  double span;
+  const char *title; /* UTF-8 */
   const char *subtitle;
 } ActPicture;
 
@@ -19,7 +21,8 @@ typedef struct {
   cairo_matrix_t view;
 } ActPage;
 
-/* Shapes the page to the scene: all of the map, and all but the outermost bits of the tracks. */
+/* Shapes the page to the scene, which by default is all of the map, and all but the outermost bits
+ * of the tracks. */
 ActPage act_picture_lay_out (const ActPicture *self);
 
 void act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr);

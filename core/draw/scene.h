@@ -15,7 +15,7 @@ typedef enum {
 void act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths);
 
 /* Draws ribbons of their true width around lines weighted by evidence, with arrows, stops, entries
- * and exits. Where labels would collide, those with the least evidence are left out. */
+ * and exits. In a crowd, those with the least traffic go without labels. */
 void act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
                    ActDrawSubject subject);
 

@@ -1,7 +1,7 @@
 #include "core/draw/picture.h"
 #include "core/base/error.h"
 #include "core/draw/labels.h"
-#include "core/draw/ribbon.h"
+#include "core/draw/palette.h"
 #include <glib/gstdio.h>
 #include <math.h>
 
@@ -99,6 +99,23 @@ test_only_routes_with_an_id_are_drawn (void)
   g_autoptr (cairo_t) cr = draw (&scene, ACT_DRAW_ROUTES);
 
   g_assert_cmphex (pixel_at (cr, 100, 100), ==, 0xff000000 | act_colour_of_id (2));
+}
+
+static void
+test_neighbours_differ_in_colour (void)
+{
+  g_autofree ActPalette *palette = g_new0 (ActPalette, 1);
+  const cairo_matrix_t view = { .xx = 1, .yy = 1 };
+  Scene near, far;
+  scene_init (&near, 1, 0);
+  scene_init (&far, 1, 500);
+
+  g_assert_cmphex (act_palette_choose (palette, 1, &near.activity.line, &view), ==,
+                   act_colour_of_id (1));
+  g_assert_cmphex (act_palette_choose (palette, 1, &far.activity.line, &view), ==,
+                   act_colour_of_id (1));
+  g_assert_cmphex (act_palette_choose (palette, 1, &near.activity.line, &view), !=,
+                   act_colour_of_id (1));
 }
 
 static void
@@ -202,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/picture/width", test_a_ribbon_has_its_true_width);
   g_test_add_func ("/picture/stops", test_stops_are_marked);
   g_test_add_func ("/picture/routes", test_only_routes_with_an_id_are_drawn);
+  g_test_add_func ("/picture/colours", test_neighbours_differ_in_colour);
   g_test_add_func ("/picture/labels", test_labels_keep_apart_and_in_view);
   g_test_add_func ("/picture/units", test_the_page_is_the_same_in_any_units);
   g_test_add_func ("/picture/wild-fix", test_a_wild_fix_does_not_shrink_the_scene);
