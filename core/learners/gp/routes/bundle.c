@@ -5,7 +5,6 @@
  * corridor. So a bundle keeps all it may only from this width, as a share of the extent. */
 #define WIDE 0.025
 #define MIN_TRACES 48
-#define TRACES_PER_MEMBER (ACT_MAX_TRACES / ACT_MAX_MEMBERS)
 
 /* The corridor is refitted once one in this many traces is new. */
 #define REFIT_SHARE 6
@@ -109,7 +108,7 @@ drop_old_traces (ActBundle *self, guint quota)
 {
   double width = self->corridor ? self->corridor->width / self->corridor->line.extent : WIDE;
   double wanted = fmax (ACT_MAX_TRACES * width / WIDE, MIN_TRACES);
-  guint kept = (guint) fmin (wanted, quota * TRACES_PER_MEMBER), dropped = 0;
+  guint kept = (guint) fmin (wanted, (double) ACT_MAX_TRACES * quota / ACT_MAX_MEMBERS), dropped = 0;
 
   for (; self->traces->len - dropped > kept; dropped++) {
     ActTrace *trace = act_bundle_trace (self, dropped);

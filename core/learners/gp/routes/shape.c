@@ -25,7 +25,9 @@ typedef double Point[ACT_MAX_AXES];
 gboolean
 act_path_travels (const ActPath *path)
 {
-  return act_path_extent (path) > STANDING_EXTENT * path->noise;
+  double moved = act_point_distance (path->samples[0].position, path->samples[path->n - 1].position);
+
+  return moved > JITTER * path->noise || act_path_extent (path) > STANDING_EXTENT * path->noise;
 }
 
 /* Keeps a position only once it is a @stride from the last, so that standing adds no length. */
