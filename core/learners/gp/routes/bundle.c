@@ -108,7 +108,8 @@ drop_old_traces (ActBundle *self, guint quota)
 {
   double width = self->corridor ? self->corridor->width / self->corridor->line.extent : WIDE;
   double wanted = fmax (ACT_MAX_TRACES * width / WIDE, MIN_TRACES);
-  guint kept = (guint) fmin (wanted, (double) ACT_MAX_TRACES * quota / ACT_MAX_MEMBERS), dropped = 0;
+  guint kept = (guint) fmin (wanted, (double) ACT_MAX_TRACES * quota / ACT_MAX_MEMBERS),
+        dropped = 0;
 
   for (; self->traces->len - dropped > kept; dropped++) {
     ActTrace *trace = act_bundle_trace (self, dropped);

@@ -1,4 +1,5 @@
 #include "core/learners/gp/routes/corridor.h"
+#include "core/math/linear.h"
 #include <math.h>
 
 /* Members averaged into the line. The mean of the marks corrects what so few leave. */
@@ -10,6 +11,13 @@
 
 /* The share of its extent that no corridor exceeds on either side. */
 #define MAX_REACH 0.3
+
+/* A full covariance takes this many traces, and this share of the squared width on its diagonal.
+ * The density is Student's t, and says nothing beyond this mean square of deviations. */
+#define MIN_FOR_COVARIANCE 24
+#define RIDGE 0.1
+#define OUTLIER 5.0
+#define FREEDOM 20.0
 
 /* The member nearest to the mean of all marks. */
 static guint
@@ -93,19 +101,51 @@ act_corridor_describe (const ActCorridor *self, const ActTrace *trace, const Act
   return features;
 }
 
-/* Welford's running moments. */
+/* Welford's running moments. The covariance is left in `factor`. */
 static void
 measure_spread (ActCorridor *self, const ActTrace *traces, const ActScale *scale)
 {
+  guint n = self->n_features;
+
   for (guint i = 0; i < self->n; i++) {
-    ActFeatures features = act_corridor_describe (self, &traces[i], scale);
+    ActFeatures step = act_corridor_describe (self, &traces[i], scale);
     double share = 1.0 / (i + 1);
-    for (guint f = 0; f < ACT_N_FEATURES; f++) {
-      double step = features.of[f] - self->mean.of[f];
-      self->mean.of[f] += share * step;
-      self->variance.of[f] = (1 - share) * (self->variance.of[f] + share * step * step);
-    }
+    act_add_scaled (n, -1, self->mean.of, step.of);
+    act_add_scaled (n, share, step.of, self->mean.of);
+    for (guint f = 0; f < n; f++)
+      act_add_scaled (n, (1 - share) / self->n * step.of[f], step.of, self->factor + (gsize) f * n);
   }
+  for (guint f = 0; f < n; f++)
+    self->variance.of[f] = self->factor[f * n + f];
+}
+
+static gboolean
+factor_covariance (ActCorridor *self)
+{
+  guint n = self->n_features;
+
+  for (guint f = 0; f < n; f++)
+    self->factor[f * n + f] += RIDGE * self->width * self->width;
+  return act_cholesky_factor (n, self->factor);
+}
+
+double
+act_corridor_density (const ActCorridor *self, const ActTrace *trace, const ActScale *scale)
+{
+  guint n = self->n_features;
+  double log_root = 0;
+
+  if (!self->is_factored)
+    return NAN;
+
+  ActFeatures white = act_corridor_describe (self, trace, scale);
+  act_add_scaled (n, -1, self->mean.of, white.of);
+  act_cholesky_whiten (n, self->factor, 1, white.of);
+  for (guint f = 0; f < n; f++)
+    log_root += log (self->factor[f * n + f] / scale->grid);
+
+  double square = act_inner (n, white.of, white.of);
+  return square < OUTLIER * n ? -log_root - (FREEDOM + n) / 2 * log1p (square / FREEDOM) : NAN;
 }
 
 /* The width is the median over the marks, as ends fan out. */
@@ -129,13 +169,17 @@ measure_width (ActCorridor *self)
 ActCorridor *
 act_corridor_new (const ActTrace *traces, guint n, const ActScale *scale)
 {
-  ActCorridor *self = g_atomic_rc_box_new0 (ActCorridor);
+  gsize n_features = ACT_FEATURE_LEFT + (scale->axes - 1) * ACT_MARKS;
+  ActCorridor *self =
+      g_atomic_rc_box_alloc0 (sizeof *self + n_features * n_features * sizeof (double));
 
   self->n = n;
+  self->n_features = n_features;
   self->typical = find_typical (traces, n, scale);
   draw_line (self, traces);
   measure_spread (self, traces, scale);
   measure_width (self);
+  self->is_factored = n >= MIN_FOR_COVARIANCE && factor_covariance (self);
   self->reach = MAX_REACH * self->line.extent;
   return self;
 }

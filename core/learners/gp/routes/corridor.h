@@ -26,6 +26,9 @@ typedef struct {
   double reach;  /* no track of it is further from the line */
   ActShape line;
   ActFeatures mean, variance;
+  guint n_features; /* those in use */
+  gboolean is_factored;
+  double factor[]; /* Cholesky factor of their covariance; only if there are traces enough */
 } ActCorridor;
 
 /* At least one of @traces must be a member. */
@@ -35,5 +38,9 @@ void act_corridor_unref (ActCorridor *self);
 
 ActFeatures act_corridor_describe (const ActCorridor *self, const ActTrace *trace,
                                    const ActScale *scale);
+
+/* Returns: the log-density of @trace by the full covariance of the features, or
+ * NaN if there are too few traces to tell, or @trace is an outlier */
+double act_corridor_density (const ActCorridor *self, const ActTrace *trace, const ActScale *scale);
 
 G_END_DECLS

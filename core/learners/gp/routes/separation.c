@@ -11,8 +11,7 @@ static ActLanes
 describe (const ActSketch *self, const ActBundle *a, const ActBundle *b)
 {
   guint n = a->traces->len + (b ? b->traces->len : 0);
-  guint width = ACT_FEATURE_LEFT + (self->scale.axes - 1) * ACT_MARKS;
-  ActLanes lanes = { { n, width, g_new (ActFeatures, n) },
+  ActLanes lanes = { { n, a->corridor->n_features, g_new (ActFeatures, n) },
                      a->corridor->line.extent,
                      g_new (gboolean, n) };
 

@@ -25,7 +25,8 @@ typedef double Point[ACT_MAX_AXES];
 gboolean
 act_path_travels (const ActPath *path)
 {
-  double moved = act_point_distance (path->samples[0].position, path->samples[path->n - 1].position);
+  double moved =
+      act_point_distance (path->samples[0].position, path->samples[path->n - 1].position);
 
   return moved > JITTER * path->noise || act_path_extent (path) > STANDING_EXTENT * path->noise;
 }

@@ -5,6 +5,9 @@
 /* A track of no route still has an entry or an exit within this many radii of one. */
 #define ZONE_RADII 2.0
 
+/* The log-odds between two routes below which they get a closer look. */
+#define CLOSE_CALL 6.0
+
 typedef struct {
   ActGrouping grouping;
   ActScale scale;
@@ -179,27 +182,54 @@ name_movement (const ActGrouping *self, guint entry, guint exit)
   return found ? found->name : NULL;
 }
 
+/* Between two close routes, such as adjacent lanes, it matters how offsets and ends vary together.
+ * Returns: whether the log-odds by that, averaged with those by the fit, favour @second */
+static gboolean
+overturns (const View *self, const ActShape *shape, Rank first, Rank second)
+{
+  if (!(first.weight - second.weight < CLOSE_CALL))
+    return FALSE;
+
+  ActTrace trace = act_trace_make (0, shape, &self->scale);
+  double odds = act_corridor_density (self->corridors[second.index], &trace, &self->scale)
+                - act_corridor_density (self->corridors[first.index], &trace, &self->scale)
+                + log (self->groups[second.index].weight / self->groups[first.index].weight);
+  return odds > first.weight - second.weight;
+}
+
+/* Returns: (nullable): the likeliest group that is a route */
+static const ActGroup *
+find_route (const View *self, const ActShape *shape)
+{
+  Rank first = { 0, -INFINITY }, second = first;
+
+  for (guint g = 0; g < self->grouping.n_groups; g++) {
+    if (self->groups[g].route == ACT_NO_ID)
+      continue;
+    Rank rank = { g, act_corridor_fit (self->corridors[g], shape, ACT_FIT_LOOSE, &self->scale) };
+    if (rank.weight == -INFINITY || (rank.weight += log (self->groups[g].weight)) <= second.weight)
+      continue;
+    second = rank.weight > first.weight ? first : rank;
+    first = rank.weight > first.weight ? rank : first;
+  }
+  if (first.weight == -INFINITY)
+    return NULL;
+  return &self->groups[overturns (self, shape, first, second) ? second.index : first.index];
+}
+
 ActJourney
 act_grouping_match (const ActGrouping *self, const ActPath *path)
 {
-  const View *view = (const View *) self;
   ActJourney journey = { 0 };
-  double best = -INFINITY;
   ActShape shape;
 
   if (!act_path_travels (path))
     return journey;
   act_shape_from_path (&shape, path);
-  for (guint g = 0; g < self->n_groups; g++) {
-    const ActGroup *group = &self->groups[g];
-    if (group->route == ACT_NO_ID)
-      continue;
-    double score = act_corridor_fit (view->corridors[g], &shape, ACT_FIT_LOOSE, &view->scale);
-    if (score > -INFINITY && (score += log (group->weight)) > best) {
-      best = score;
-      journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
-    }
-  }
+
+  const ActGroup *group = find_route ((const View *) self, &shape);
+  if (group)
+    journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
   if (journey.entry == ACT_NO_ID && !path->cut_start)
     journey.entry = find_zone (self, shape.points[0], FALSE);
   if (journey.exit == ACT_NO_ID && !path->cut_end)
