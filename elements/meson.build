@@ -1,0 +1,11 @@
+# The meta is a library of its own, so that other people's elements share its registration.
+meta_library = shared_library('gstact-1.0', 'meta.c',
+  dependencies: [core_dep, gst_deps],
+  soversion: 0,
+  install: true)
+
+meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, gst_deps])
+
+element_sources = files(
+  'classify.c', 'element.c', 'enc.c', 'filter.c', 'learn.c', 'parse.c', 'predict.c',
+  'properties.c', 'simsrc.c')

@@ -7,7 +7,6 @@
 
 struct _ActCsvReader {
   const ActColumnMap *map;
-  gboolean multiline;
   struct csv_parser csv;
   GStrv header;
   guint n_columns; /* with any at the end that have no name */
@@ -22,11 +21,10 @@ struct _ActCsvReader {
 };
 
 ActCsvReader *
-act_csv_reader_new (const ActColumnMap *map, gboolean multiline)
+act_csv_reader_new (const ActColumnMap *map)
 {
   ActCsvReader *self = g_new0 (ActCsvReader, 1);
   self->map = map;
-  self->multiline = multiline;
   csv_init (&self->csv, CSV_REPALL_NL);
   return self;
 }
@@ -172,7 +170,7 @@ const ActRow *
 act_csv_reader_read (ActCsvReader *self, const char *line, gsize length, GError **error)
 {
   if (!split (self, line, length)) {
-    if (!self->multiline || self->bytes > ACT_MAX_LINE)
+    if (self->bytes > ACT_MAX_LINE)
       act_csv_reader_fail_open_row (self, error);
     return NULL;
   }

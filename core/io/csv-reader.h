@@ -6,8 +6,8 @@ G_BEGIN_DECLS
 
 typedef struct _ActCsvReader ActCsvReader;
 
-/* @map must outlive the reader. If @multiline, a quoted cell may hold line breaks. */
-ActCsvReader *act_csv_reader_new (const ActColumnMap *map, gboolean multiline);
+/* @map must outlive the reader. */
+ActCsvReader *act_csv_reader_new (const ActColumnMap *map);
 void act_csv_reader_free (ActCsvReader *self);
 
 gboolean act_csv_reader_has_header (const ActCsvReader *self);

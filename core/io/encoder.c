@@ -1,5 +1,6 @@
 #include "core/io/encoder.h"
 #include "core/io/gaussian-writer.h"
+#include <string.h>
 
 #define MICROSECOND_DECIMALS 6
 #define NANOSECONDS_PER_MICROSECOND 1000
@@ -306,4 +307,11 @@ act_encode_frame (const ActFrame *frame, ActEventType types, GString *text)
     encode_object (&self, i, types);
   g_free (self.utc);
   return self.n_events;
+}
+
+char *
+act_encoded_event_get_type (const char *line)
+{
+  const char *type = line + strlen ("{\"type\":\"");
+  return g_strndup (type, strcspn (type, "\""));
 }

@@ -12,4 +12,7 @@ G_BEGIN_DECLS
  * Returns: the number of lines */
 guint act_encode_frame (const ActFrame *frame, ActEventType types, GString *text);
 
+/* Returns: (transfer full): the `type` of a @line that act_encode_frame() wrote */
+char *act_encoded_event_get_type (const char *line);
+
 G_END_DECLS

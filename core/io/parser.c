@@ -24,7 +24,6 @@ struct _ActParser {
   GError *no_header; /* why the line most like a header is none */
   guint header_likeness;
 
-  ActEndReason end_reason;
   gboolean closed;
   GError *error; /* what closed it, or else the last that was skipped */
   gboolean failed;
@@ -37,9 +36,7 @@ act_parser_new (const ActParserSettings *settings, GError **error)
   g_autoptr (ActParser) self = g_new0 (ActParser, 1);
   self->format = settings->format;
   self->timeout = settings->timeout;
-  self->lenient = settings->lenient;
-  /* On a live stream, one stray quote must not swallow the rows after it. */
-  self->csv = act_csv_reader_new (&self->map, !settings->lenient);
+  self->csv = act_csv_reader_new (&self->map);
   self->jsonl = act_jsonl_reader_new ();
   self->observer = act_observer_new (&self->map, settings->fields, settings->fps, settings->source);
   return act_column_map_parse (&self->map, settings->columns, error) ? g_steal_pointer (&self)
@@ -60,6 +57,12 @@ act_parser_free (ActParser *self)
 }
 
 void
+act_parser_set_lenient (ActParser *self, gboolean lenient)
+{
+  self->lenient = lenient;
+}
+
+void
 act_parser_feed (ActParser *self, const char *bytes, gsize n)
 {
   self->lines.at = bytes;
@@ -67,24 +70,28 @@ act_parser_feed (ActParser *self, const char *bytes, gsize n)
 }
 
 void
-act_parser_finish (ActParser *self, ActEndReason reason)
+act_parser_finish (ActParser *self)
 {
   self->lines.ended = TRUE;
-  self->end_reason = reason;
 }
 
 ActParserStats
 act_parser_get_stats (const ActParser *self)
 {
   ActParserStats stats = self->stats;
+  ActTrackerStats tracked =
+      self->tracker ? act_tracker_get_stats (self->tracker) : (ActTrackerStats){ 0 };
   stats.lines = self->lines.number;
+  stats.tracks = tracked.tracks;
+  stats.repeated = tracked.repeated;
+  stats.observations -= tracked.repeated;
   return stats;
 }
 
-const char *
-act_parser_get_last_problem (const ActParser *self)
+const GError *
+act_parser_get_skipped (const ActParser *self)
 {
-  return self->error ? self->error->message : NULL;
+  return self->failed ? NULL : self->error;
 }
 
 static void
@@ -199,8 +206,14 @@ read_row (ActParser *self, const char *line, gsize length, GError **error)
     if (self->format != ACT_INPUT_JSONL)
       return NULL;
   }
-  return self->format == ACT_INPUT_JSONL ? act_jsonl_reader_read (self->jsonl, line, error)
-                                         : act_csv_reader_read (self->csv, line, length, error);
+  if (self->format == ACT_INPUT_JSONL)
+    return act_jsonl_reader_read (self->jsonl, line, error);
+
+  const ActRow *row = act_csv_reader_read (self->csv, line, length, error);
+  /* On a live stream, one stray quote must not swallow the rows after it. */
+  if (self->lenient && act_csv_reader_is_open (self->csv))
+    act_csv_reader_fail_open_row (self->csv, error);
+  return row;
 }
 
 static void
@@ -248,7 +261,7 @@ read_end (ActParser *self)
   } else if (!has_begun (self) && self->no_header) {
     stop_with (self, g_steal_pointer (&self->no_header));
   } else {
-    close_stream (self, self->end_reason);
+    close_stream (self, ACT_END_OF_STREAM);
   }
 }
 

@@ -19,12 +19,12 @@ typedef struct {
   const char *source;  /* for rows that name none */
   double fps;          /* for a time given in frames */
   double timeout;      /* see act_tracker_new() */
-  gboolean lenient;    /* skip and count malformed rows, instead of stopping */
 } ActParserSettings;
 
 typedef struct {
   guint64 lines;
-  guint64 observations;
+  guint64 observations, tracks;
+  guint64 repeated;     /* rows of an object that already has one at that time */
   guint64 placeholders; /* rows of no object, such as those with the id -1 */
   guint64 malformed;
 } ActParserStats;
@@ -34,11 +34,14 @@ ActParser *act_parser_new (const ActParserSettings *settings, GError **error);
 void act_parser_free (ActParser *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActParser, act_parser_free)
 
+/* Whether to skip and count malformed rows, instead of stopping at the first. */
+void act_parser_set_lenient (ActParser *self, gboolean lenient);
+
 /* Lends the next @n bytes, cut anywhere, until act_parser_next() returns %NULL. */
 void act_parser_feed (ActParser *self, const char *bytes, gsize n);
 
-/* Says that the input is over, and why its open tracks end. */
-void act_parser_finish (ActParser *self, ActEndReason reason);
+/* Says that the input is over. */
+void act_parser_finish (ActParser *self);
 
 /* A malformed row ends the open tracks as interrupted. The frames up to there are still returned,
  * and only then does @error name its line and column.
@@ -49,6 +52,6 @@ ActFrame *act_parser_next (ActParser *self, GError **error);
 ActParserStats act_parser_get_stats (const ActParser *self);
 
 /* Returns: (nullable): what was wrong with the last row that a lenient parser skipped */
-const char *act_parser_get_last_problem (const ActParser *self);
+const GError *act_parser_get_skipped (const ActParser *self);
 
 G_END_DECLS

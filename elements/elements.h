@@ -1,0 +1,13 @@
+/* The elements, for the plugin to register. docs/elements.md describes them. */
+#pragma once
+#include <gst/gst.h>
+G_BEGIN_DECLS
+
+GType gst_act_parse_get_type (void);
+GType gst_act_sim_src_get_type (void);
+GType gst_act_learn_get_type (void);
+GType gst_act_classify_get_type (void);
+GType gst_act_predict_get_type (void);
+GType gst_act_enc_get_type (void);
+
+G_END_DECLS

@@ -1,0 +1,79 @@
+#include "elements/filter.h"
+
+G_DEFINE_ABSTRACT_TYPE (GstActFilter, gst_act_filter, GST_ACT_TYPE_ELEMENT)
+
+/* Processes @frame, which it may replace by a copy, and sends its events on. */
+static gboolean
+process (GstActElement *self, ActFrame **frame)
+{
+  g_autoptr (GError) error = NULL;
+  *frame = act_frame_make_writable (*frame);
+
+  GST_OBJECT_LOCK (self);
+  gboolean done = GST_ACT_FILTER_GET_CLASS (self)->process (GST_ACT_FILTER (self), *frame, &error);
+  GST_OBJECT_UNLOCK (self);
+  if (done)
+    gst_act_push_events (self->srcpad, *frame);
+  else
+    gst_act_element_fail (self, error);
+  return done;
+}
+
+static GstFlowReturn
+chain (GstActElement *self, GstBuffer *buffer)
+{
+  buffer = gst_buffer_make_writable (buffer);
+  GstActMeta *meta = gst_act_element_get_new_meta (self, buffer);
+  if (meta)
+    process (self, &meta->frame);
+  if (!self->failed)
+    return gst_pad_push (self->srcpad, buffer);
+  gst_buffer_unref (buffer);
+  return GST_FLOW_EOS;
+}
+
+static void
+finish (GstActElement *self)
+{
+  GstActFilterClass *klass = GST_ACT_FILTER_GET_CLASS (self);
+  g_autoptr (GError) error = NULL;
+
+  GST_OBJECT_LOCK (self);
+  gboolean done = !klass->finish || klass->finish (GST_ACT_FILTER (self), &error);
+  GST_OBJECT_UNLOCK (self);
+  if (!done)
+    gst_act_element_fail (self, error);
+}
+
+static gboolean
+sink_event (GstActElement *self, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && !self->failed)
+    finish (self);
+  ActFrame *carried = gst_act_event_get_frame (event);
+  if (!carried)
+    return gst_pad_event_default (self->sinkpad, GST_OBJECT (self), event);
+
+  /* Letting go of the event first spares a copy of the frame. */
+  g_autoptr (ActFrame) frame = act_frame_ref (carried);
+  gst_event_unref (event);
+  return !self->failed && process (self, &frame);
+}
+
+static void
+gst_act_filter_class_init (GstActFilterClass *klass)
+{
+  klass->parent_class.chain = chain;
+  klass->parent_class.sink_event = sink_event;
+  gst_act_add_pad_template (klass, "sink", GST_ACT_CARRIER_CAPS);
+  gst_act_add_pad_template (klass, "src", GST_ACT_CARRIER_CAPS);
+}
+
+static void
+gst_act_filter_init (GstActFilter *self)
+{
+  GstActElement *element = &self->parent_instance;
+  GST_PAD_SET_PROXY_CAPS (element->sinkpad);
+  GST_PAD_SET_PROXY_CAPS (element->srcpad);
+  GST_PAD_SET_PROXY_ALLOCATION (element->sinkpad);
+}

@@ -1,0 +1,252 @@
+/* actparse: track files and line streams to states.
+ *
+ *   gst-launch-1.0 -q filesrc location=tracks.csv ! actparse ! actenc types=state ! fdsink */
+#include "core/io/parser.h"
+#include "elements/element.h"
+#include "elements/elements.h"
+
+typedef enum {
+  MALFORMED_AUTO,
+  MALFORMED_STOP,
+  MALFORMED_SKIP,
+} Malformed;
+
+typedef struct {
+  GstActElement parent;
+  ActParserSettings settings;
+  Malformed malformed;
+
+  ActParser *parser;  /* under the object lock; kept after stop, for its stats */
+  gboolean announced; /* caps and segment have been sent */
+  gboolean warned;
+  gboolean has_origin;
+  gint64 origin; /* the data time at which PTS is zero */
+} GstActParse;
+
+typedef GstActElementClass GstActParseClass;
+
+G_DEFINE_FINAL_TYPE (GstActParse, gst_act_parse, GST_ACT_TYPE_ELEMENT)
+
+static gboolean
+start (GstActElement *element, GError **error)
+{
+  GstActParse *self = (GstActParse *) element;
+  self->announced = self->warned = self->has_origin = FALSE;
+  g_clear_pointer (&self->parser, act_parser_free);
+  self->parser = act_parser_new (&self->settings, error);
+  return self->parser != NULL;
+}
+
+static gboolean
+is_upstream_live (GstActParse *self)
+{
+  gboolean live = FALSE;
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  if (gst_pad_peer_query (self->parent.sinkpad, query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+  return live;
+}
+
+static void
+announce (GstActParse *self)
+{
+  if (self->announced)
+    return;
+  self->announced = TRUE;
+  gboolean live = is_upstream_live (self);
+  GST_OBJECT_LOCK (self);
+  act_parser_set_lenient (
+      self->parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
+  GST_OBJECT_UNLOCK (self);
+
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_act_element_push_caps (&self->parent);
+  gst_pad_push_event (self->parent.srcpad, gst_event_new_segment (&segment));
+}
+
+static GstFlowReturn
+push_frame (GstActParse *self, ActFrame *frame)
+{
+  if (!self->has_origin)
+    self->origin = frame->time;
+  self->has_origin = TRUE;
+
+  GstBuffer *buffer = gst_buffer_new ();
+  GST_BUFFER_PTS (buffer) = frame->time - self->origin;
+  gst_act_push_events (self->parent.srcpad, frame);
+  gst_act_meta_add (buffer, frame);
+  return gst_pad_push (self->parent.srcpad, buffer);
+}
+
+/* An error stops the application, so what queues still hold must be learned first. */
+static GstFlowReturn
+drain_and_fail (GstActParse *self, const GError *error)
+{
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  gst_pad_peer_query (self->parent.srcpad, drain);
+  return gst_act_element_fail (&self->parent, error);
+}
+
+static GstFlowReturn
+push_frames (GstActParse *self)
+{
+  g_autoptr (GError) error = NULL;
+  GstFlowReturn flow = GST_FLOW_OK;
+  while (flow == GST_FLOW_OK) {
+    GST_OBJECT_LOCK (self);
+    ActFrame *frame = act_parser_next (self->parser, &error);
+    GST_OBJECT_UNLOCK (self);
+    if (!frame)
+      break;
+    flow = push_frame (self, frame);
+  }
+  const GError *skipped = act_parser_get_skipped (self->parser);
+  if (skipped && !self->warned)
+    gst_act_post (self, GST_MESSAGE_WARNING, skipped);
+  self->warned = skipped != NULL;
+  return error ? drain_and_fail (self, error) : flow;
+}
+
+static GstFlowReturn
+chain (GstActElement *element, GstBuffer *buffer)
+{
+  GstActParse *self = (GstActParse *) element;
+  g_autoptr (GstBuffer) input = buffer;
+  GstMapInfo map;
+  if (!gst_buffer_map (input, &map, GST_MAP_READ))
+    return GST_FLOW_ERROR;
+
+  announce (self);
+  act_parser_feed (self->parser, (const char *) map.data, map.size);
+  GstFlowReturn flow = push_frames (self);
+  act_parser_feed (self->parser, NULL, 0);
+  gst_buffer_unmap (input, &map);
+  return flow;
+}
+
+static gboolean
+sink_event (GstActElement *element, GstEvent *event)
+{
+  GstActParse *self = (GstActParse *) element;
+  GstEventType type = GST_EVENT_TYPE (event);
+  if (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT) {
+    gst_event_unref (event);
+    return TRUE;
+  }
+
+  if (type == GST_EVENT_FLUSH_STOP)
+    self->announced = FALSE;
+  else if (type != GST_EVENT_STREAM_START && GST_EVENT_IS_SERIALIZED (event))
+    announce (self);
+  if (type == GST_EVENT_EOS && !element->failed) {
+    act_parser_finish (self->parser);
+    push_frames (self);
+  }
+  return gst_pad_event_default (element->sinkpad, GST_OBJECT (self), event);
+}
+
+/* A seek would show a learner the same tracks twice. */
+static gboolean
+src_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
+    return gst_pad_event_default (pad, parent, event);
+  gst_event_unref (event);
+  return FALSE;
+}
+
+static void
+fill_stats (GstElement *element, GstStructure *out)
+{
+  const ActParser *parser = ((GstActParse *) element)->parser;
+  ActParserStats stats = parser ? act_parser_get_stats (parser) : (ActParserStats){ 0 };
+  const GError *skipped = parser ? act_parser_get_skipped (parser) : NULL;
+  gst_act_set_counts (out, "lines", stats.lines, "observations", stats.observations, "tracks",
+                      stats.tracks, "placeholders", stats.placeholders, "repeated", stats.repeated,
+                      "malformed", stats.malformed, NULL);
+  if (skipped)
+    gst_structure_set (out, "last-skipped", G_TYPE_STRING, skipped->message, NULL);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_clear_pointer (&((GstActParse *) object)->parser, act_parser_free);
+  G_OBJECT_CLASS (gst_act_parse_parent_class)->finalize (object);
+}
+
+static const GEnumValue FORMATS[] = {
+  { ACT_INPUT_AUTO, "Told by the first lines", "auto" },
+  { ACT_INPUT_CSV, "CSV with a header", "csv" },
+  { ACT_INPUT_JSONL, "JSON Lines", "jsonl" },
+  { 0 },
+};
+
+static const GEnumValue POLICIES[] = {
+  { MALFORMED_AUTO, "Skip on a live stream, and otherwise stop", "auto" },
+  { MALFORMED_STOP, "Stop with an error that names its line and column", "stop" },
+  { MALFORMED_SKIP, "Skip it, and count it in stats", "skip" },
+  { 0 },
+};
+
+static void
+bind_properties (GstActParseClass *klass)
+{
+  gst_act_bind (klass, offsetof (GstActParse, settings.format),
+                g_param_spec_enum ("format", "Format", "The format of the input",
+                                   g_enum_register_static ("GstActParseFormat", FORMATS),
+                                   ACT_INPUT_AUTO, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.columns),
+                g_param_spec_string ("columns", "Columns",
+                                     "Columns that lack their usual names, as ROLE=NAME separated "
+                                     "by commas, such as \"t_ms=stamp,id=car\"",
+                                     NULL, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.fields),
+                g_param_spec_string ("fields", "Fields",
+                                     "The columns to keep as named fields, separated by commas "
+                                     "(default: the first 16 other numeric ones)",
+                                     NULL, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.source),
+                g_param_spec_string ("source", "Source",
+                                     "The name of the source, for rows that give none", NULL,
+                                     GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.fps),
+                g_param_spec_double ("fps", "Frame rate",
+                                     "Frames a second, where time is a frame number (0: not known)",
+                                     0, G_MAXFLOAT, 0, GST_ACT_AT_START));
+  gst_act_bind (
+      klass, offsetof (GstActParse, settings.timeout),
+      g_param_spec_double (
+          "timeout", "Time-out",
+          "Seconds of data time unseen after which a track is lost (0: follow its sampling)", 0,
+          G_MAXFLOAT, 0, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, malformed),
+                g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
+                                   g_enum_register_static ("GstActParseMalformed", POLICIES),
+                                   MALFORMED_AUTO, GST_ACT_AT_START));
+  gst_act_bind_stats (
+      klass, fill_stats,
+      "Counts of lines, observations and tracks, and of the rows that were skipped");
+}
+
+static void
+gst_act_parse_class_init (GstActParseClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  klass->start = start;
+  klass->chain = chain;
+  klass->sink_event = sink_event;
+  bind_properties (klass);
+  gst_act_add_pad_template (klass, "sink", "ANY");
+  gst_act_add_pad_template (klass, "src", GST_ACT_STATES_CAPS);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Track parser",
+                                         "Codec/Parser/Metadata",
+                                         "Reads tracks from CSV or JSON Lines", GST_ACT_AUTHOR);
+}
+
+static void
+gst_act_parse_init (GstActParse *self)
+{
+  gst_pad_set_event_function (self->parent.srcpad, src_event);
+}
