@@ -8,10 +8,12 @@
 
 /* A measure is scaled by the value that this share of tracks exceed: far enough out to be in its
  * tail, but not so far that the abnormal tracks themselves set it. */
-#define SCALING_SHARE 0.1
+#define SCALING_SHARE 0.05
 
-/* The rarest scores are too few to be read off, so an exponential tail is fitted to this many. */
-#define TAIL_TRACKS 10
+/* The rarest scores are too few to be read off, and may be of tracks that really are abnormal. So
+ * they are taken from an exponential tail through the scores at these two rates. */
+#define TAIL_RATE 0.025
+#define SHOULDER_RATE 0.1
 
 #define MAX_SURPRISE 1e9
 
@@ -66,6 +68,15 @@ upper_quantile (const double *sorted, guint n, double rate)
   return sorted[below] + (rank - below) * (sorted[above] - sorted[below]);
 }
 
+static double
+combine (const ActAlarm *self, const double *measures)
+{
+  double sum = 0;
+  for (guint m = 0; m < ACT_N_MEASURES; m++)
+    sum += pow (measures[m] * self->scale[m], 2);
+  return sqrt (sum);
+}
+
 void
 act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
 {
@@ -76,9 +87,9 @@ act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
       peaks[i] = log->peaks[i][m];
     qsort (peaks, log->n, sizeof *peaks, highest_first);
     self->scale[m] = 1 / (1 + (log->n ? upper_quantile (peaks, log->n, SCALING_SHARE) : 0));
-    for (guint i = 0; i < log->n; i++)
-      self->scores[i] = MAX (self->scores[i], log->peaks[i][m] * self->scale[m]);
   }
+  for (guint i = 0; i < log->n; i++)
+    self->scores[i] = combine (self, log->peaks[i]);
   qsort (self->scores, self->n, sizeof *self->scores, highest_first);
   self->one_in_a_hundred = self->warming_up ? 10 : act_alarm_threshold (self, 0.01);
 }
@@ -91,11 +102,9 @@ act_alarm_score (const ActAlarm *self, const ActSurprise *surprise, ActReason *r
     if (surprise->of[m] * self->scale[m] > surprise->of[worst] * self->scale[worst])
       worst = m;
   *reason = surprise->blame[worst];
-  return surprise->of[worst] * self->scale[worst];
+  return combine (self, surprise->of);
 }
 
-/* Past the score u of rank k, P(score > u + x) = k / (n + 1) exp(-x / b). The median excess is
- * b ln 2, which a few truly abnormal tracks among the logged ones hardly move. */
 double
 act_alarm_threshold (const ActAlarm *self, double rate)
 {
@@ -104,12 +113,11 @@ act_alarm_threshold (const ActAlarm *self, double rate)
 
   /* Where tracks fit perfectly, the trifles that tell them apart are no cause for alarm. */
   const double least = 0.25;
-  double tail_rate = TAIL_TRACKS / (self->n + 1.0);
-  if (rate >= tail_rate / 2)
-    return MAX (upper_quantile (self->scores, self->n, rate), least);
-
-  double u = self->scores[TAIL_TRACKS - 1], median = self->scores[TAIL_TRACKS / 2 - 1];
-  return MAX (u + (median - u) * log2 (tail_rate / rate), least);
+  double score = upper_quantile (self->scores, self->n, MAX (rate, TAIL_RATE));
+  if (rate < TAIL_RATE)
+    score += (score - upper_quantile (self->scores, self->n, SHOULDER_RATE))
+             * log (TAIL_RATE / rate) / log (SHOULDER_RATE / TAIL_RATE);
+  return MAX (score, least);
 }
 
 double

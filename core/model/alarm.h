@@ -4,7 +4,7 @@
 #include "core/track/conclusions.h"
 G_BEGIN_DECLS
 
-#define ACT_N_MEASURES 5
+#define ACT_N_MEASURES 6
 #define ACT_ALARM_WINDOW 512
 
 /* Measures of how badly a track fits just now, each with the reason that it would give. Zero is a
@@ -37,7 +37,7 @@ typedef struct {
 
 void act_alarm_init (ActAlarm *self, const ActAlarmLog *log);
 
-/* Returns: the worst of the scaled measures, whose @reason is set too */
+/* Returns: the length of the vector of scaled measures. @reason is that of the largest. */
 double act_alarm_score (const ActAlarm *self, const ActSurprise *surprise, ActReason *reason);
 
 /* Returns: the score that a share @rate of ordinary tracks exceed; infinite while warming up */

@@ -1,13 +1,11 @@
 #include "core/model/classifier.h"
 #include "core/base/error.h"
+#include "core/model/record.h"
 
 /* An activity starts when it is this likely, and ends when it is this unlikely or another starts.
  * The gap between the two keeps events from flickering. */
 #define START_ODDS 0.7
 #define END_ODDS 0.1
-
-/* The chain of a track that never ends keeps its latest activities. */
-#define MAX_CHAIN 256
 
 /* What is kept of one open track. */
 typedef struct {
@@ -27,6 +25,8 @@ typedef struct {
 struct _ActClassifier {
   GHashTable *subjects; /* by track number */
   ActClassifierStats stats;
+  ActModel *model; /* the latest, with the rate that `threshold` holds it to */
+  double rate, threshold;
 };
 
 /* What one call works with. */
@@ -69,6 +69,7 @@ void
 act_classifier_free (ActClassifier *self)
 {
   g_hash_table_unref (self->subjects);
+  g_clear_object (&self->model);
   g_free (self);
 }
 
@@ -81,30 +82,22 @@ act_classifier_get_stats (const ActClassifier *self)
 /* Following */
 
 static void
-extend_chain (Subject *subject, guint id)
+follow_activity (Subject *subject, const ActRecognition *recognition)
 {
-  if (subject->chain->len == MAX_CHAIN)
-    g_array_remove_index (subject->chain, 0);
-  g_array_append_val (subject->chain, id);
-}
-
-static void
-follow_activity (Subject *subject, const ActRanking *activities)
-{
+  const ActRanking *activities = &recognition->activities;
   ActOdds now = { .id = subject->current.id, .value = subject->current.value };
   for (guint i = 0; i < activities->n; i++)
     if (activities->items[i].id == now.id)
       now = activities->items[i];
-  if (activities->n > 0 && activities->items[0].p >= START_ODDS)
+  if (activities->n > 0 && activities->items[0].p >= START_ODDS && recognition->transition < 0.5)
     now = activities->items[0];
-
-  GArray *chain = subject->chain;
-  gboolean resumed = chain->len > 0 && g_array_index (chain, guint, chain->len - 1) == now.id;
-  gboolean lapped = resumed && subject->current.value - now.value > 0.5;
-  if (now.p < END_ODDS)
+  else if (now.p < END_ODDS)
     now.id = ACT_NO_ID;
-  else if (!resumed || lapped)
-    extend_chain (subject, now.id);
+
+  gboolean resumed = act_record_last (subject->chain, 0) == now.id;
+  gboolean lapped = resumed && subject->current.value - now.value > 0.5;
+  if (now.id != ACT_NO_ID && (!resumed || lapped))
+    act_record_extend (subject->chain, act_model_get_map (subject->model), now.id);
   subject->laps += lapped;
   subject->current = now;
 }
@@ -115,7 +108,7 @@ follow (Subject *subject, const Pass *pass, const ActSighting *sighting,
 {
   ActSurprise surprise;
   act_model_observe (pass->model, subject->follower, sighting, recognition, &surprise);
-  follow_activity (subject, &recognition->activities);
+  follow_activity (subject, recognition);
   subject->score = act_alarm_score (pass->alarm, &surprise, &subject->reason);
   subject->peak = MAX (subject->peak, subject->score);
 }
@@ -175,25 +168,6 @@ emit_activity (const Subject *subject, Outlet *outlet, ActEventType type)
   event->chain = g_array_copy (subject->chain);
 }
 
-/* The activity that was seen to come before, if the graph agrees; or else the odds of each that
- * leads to this one. */
-static ActRanking
-rank_previous (const ActMap *map, guint index, const GArray *chain)
-{
-  guint seen = chain->len > 1 ? g_array_index (chain, guint, chain->len - 2) : ACT_NO_ID;
-  ActRanking previous = { 0 };
-  for (guint i = 0; i < map->n_transitions; i++) {
-    const ActMapTransition *transition = &map->transitions[i];
-    if (transition->to != index)
-      continue;
-    guint id = map->activities[transition->from].id;
-    if (id == seen)
-      return (ActRanking){ .n = 1, .items = { { .id = id, .p = 1 } } };
-    act_ranking_add (&previous, id, transition->evidence / map->activities[index].evidence, 0);
-  }
-  return previous;
-}
-
 static void
 declare_activity (Subject *subject, Outlet *outlet)
 {
@@ -211,7 +185,7 @@ declare_activity (Subject *subject, Outlet *outlet)
     return;
   subject->declared.activity.name = map->activities[index].name;
   subject->declared.activity.p = subject->current.p;
-  subject->declared.activity.previous = rank_previous (map, index, subject->chain);
+  subject->declared.activity.previous = act_record_previous (subject->chain, map);
   emit_activity (subject, outlet, ACT_EVENT_ACTIVITY_START);
 }
 
@@ -228,7 +202,7 @@ set_alarmed (Subject *subject, Outlet *outlet, gboolean alarmed)
 static void
 declare_alarm (Subject *subject, const Pass *pass, Outlet *outlet, float abnormality)
 {
-  double threshold = act_alarm_threshold (pass->alarm, pass->settings->false_alarm_rate);
+  double threshold = pass->self->threshold;
   if (subject->alarmed) {
     subject->declared.abnormal.abnormality =
         MAX (subject->declared.abnormal.abnormality, abnormality);
@@ -328,7 +302,11 @@ act_classifier_process (ActClassifier *self, const ActClassifierSettings *settin
   g_set_object (&frame->model, G_OBJECT (model));
 
   Pass pass = { self, settings, frame, model, act_model_get_alarm (model) };
-  self->stats.warming_up = pass.alarm->warming_up;
+  if (g_set_object (&self->model, model) || self->rate != settings->false_alarm_rate) {
+    self->rate = settings->false_alarm_rate;
+    self->threshold = act_alarm_threshold (pass.alarm, self->rate);
+    self->stats.warming_up = pass.alarm->warming_up;
+  }
   if (frame->events)
     handle_endings (&pass);
   if (!frame->recognitions)

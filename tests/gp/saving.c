@@ -63,6 +63,7 @@ try_to_open (const char *text, gssize length, const char *method, const char *op
 {
   g_autofree char *path = model_path ("trial");
   GError *error = NULL;
+  g_unlink (path);
   g_assert_true (
       g_file_set_contents_full (path, text, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   g_autoptr (ActLearner) learner = act_learner_open (path, method, options, &error);
@@ -75,6 +76,7 @@ assert_refused (const char *text, const char *method, const char *options, const
 {
   g_autoptr (GError) error = try_to_open (text, -1, method, options);
   g_assert_nonnull (error);
+
   g_assert_nonnull (strstr (error->message, cause));
 }
 

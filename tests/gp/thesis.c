@@ -25,10 +25,11 @@ distance_to_recognise_the_turn (const char *options)
   for (guint32 seed = 2; seed < 42; seed++) {
     simulate (rig, (ActSimulatorSettings){ .scene = "t-crossing", .seed = seed, .num_tracks = 1 },
               TRUE);
-    const Said *said = (const Said *) rig->said->data, *end = said + rig->said->len;
-    while (said < end && rig_odds (&said->recognition.activities, turn) < 0.7)
-      said++;
+    const Said *end = &g_array_index (rig->said, Said, rig->said->len), *said = end;
+    while (rig_odds (&said[-1].recognition.activities, turn) > 0.7)
+      said--;
     g_assert_true ((said < end) == (end[-1].position[0] < -30));
+    g_assert_cmpuint (rig->chain->len, ==, 2);
     if (said < end) {
       sum += 70 + said->position[1] - said->position[0];
       n++;

@@ -1,5 +1,4 @@
 #include "core/learners/gp/beam.h"
-#include <string.h>
 
 /* Misfit is squared Mahalanobis distance, so that nothing here depends on units. Up to ORDINARY it
  * is a track's own manner; at GATE a line explains no better than no line; and beyond WORST the
@@ -13,14 +12,21 @@
 #define LEAVE_ODDS 0.005
 #define JOIN_ODDS 0.3
 
-/* The strain of such a change. */
-#define HOP_STRAIN 3.0
+/* The strain of such a change, and the most that a track which never ends can build up. */
+#define HOP_STRAIN 16.0
+
+/* A track may keep this far to one side, as a squared deviation, without strain. */
+#define ORDINARY_SIDE 4.0
+#define MAX_STRAIN 1000.0
 
 /* How much a line learned from another class counts. */
 #define OTHER_CLASS 0.01
 
 /* Tracks begin and end within about this many stations of where their line does. */
-#define END_SLACK 2.0
+#define END_SLACK 3.0
+
+/* How much of its drift a track renews with each piece of evidence. */
+#define DRIFT_RATE 0.1
 
 #define MAX_CANDIDATES (ACT_MAX_HITS + 4 * ACT_BEAM_WIDTH)
 
@@ -28,6 +34,7 @@ typedef struct {
   ActHypothesis guess;
   ActProjection place;
   double misfit, log_density;
+  double offside; /* the part of the misfit that strains */
 } Candidate;
 
 typedef struct {
@@ -51,7 +58,7 @@ measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
   act_line_read (table, at, ACT_HEADING, ACT_MAX_AXES, heading);
   double turned = act_distance2 (step->heading, heading) / row[ACT_HEADING_VARIANCE];
   double paced = step->speed - row[ACT_SPEED];
-  candidate->guess.turned = (float) turned;
+
   candidate->guess.paced = (float) paced;
 
   double misfit = dimensions->heading ? turned : 0;
@@ -76,51 +83,70 @@ measure (Round *round, Candidate *candidate)
   const double *row = act_line_nearest (table, at);
   double beyond = MAX (MAX (-at, at - act_line_end (table)), 0) * table->spacing;
   double slack = END_SLACK * table->spacing;
-  double misfit = candidate->place.distance2 / row[ACT_POSITION_VARIANCE]
+
+  double variance = row[ACT_POSITION_VARIANCE];
+  double misfit = candidate->place.distance2 / variance
                   + beyond * beyond / (slack * slack + row[ACT_POSITION_VARIANCE]);
   candidate->log_density = -row[ACT_LOG_WIDTH] * (round->dimensions->axes - 1);
+
+  const double *position = round->step->position;
+  double left = row[ACT_HEADING] * (position[1] - row[ACT_POSITION + 1])
+                - row[ACT_HEADING + 1] * (position[0] - row[ACT_POSITION]);
+  double side = copysign (sqrt (MIN (candidate->place.distance2 / variance, GATE)), left);
+  candidate->guess.drift +=
+      (float) ((side - candidate->guess.drift) * round->step->weight * DRIFT_RATE);
 
   double motion = round->step->length > 0 ? measure_motion (round, table, candidate) : 0;
   round->opposed |= isinf (motion) && misfit < GATE / 2;
   candidate->misfit = misfit + motion < WORST ? misfit + motion : WORST;
+
+  /* Heading wavers too much to add up along a track, unless it is plainly wrong. */
+  double offside = misfit / (round->dimensions->axes - 1) + MAX (motion - GATE, 0);
+  candidate->offside = offside < WORST ? offside : WORST;
 }
 
 /* Adds a way of being at @place, to any other way of being there. */
 static void
-propose (Round *round, guint lane, ActProjection place, double p, double strain)
+propose (Round *round, ActHypothesis guess, ActProjection place)
 {
   for (Candidate *known = round->candidates; known < round->candidates + round->n; known++) {
-    if (known->guess.lane == lane && fabs (known->place.at - place.at) < 1) {
-      known->guess.p += (float) p;
-      known->guess.strain = MIN (known->guess.strain, (float) strain);
+    if (known->guess.lane == guess.lane && fabs (known->place.at - place.at) < 1) {
+      known->guess.p += guess.p;
+      known->guess.strain = MIN (known->guess.strain, guess.strain);
       return;
     }
   }
   if (round->n == MAX_CANDIDATES)
     return;
   Candidate *candidate = &round->candidates[round->n++];
-  *candidate = (Candidate){ { lane, (float) place.at, (float) p, (float) strain, 0, NAN }, place };
+  guess.at = (float) place.at;
+  guess.paced = NAN;
+  *candidate = (Candidate){ guess, place };
   measure (round, candidate);
 }
 
-/* Moves along a lane to near @guess, and at its end on to those that follow. */
+/* Settles @guess on its lane, and at the end of that carries it on to those that follow. */
 static void
-carry (Round *round, guint index, double guess, double p, double strain, guint depth)
+carry (Round *round, ActHypothesis guess, guint depth)
 {
-  const ActLane *lane = act_network_lane (round->network, index);
-  ActProjection place = act_line_project (lane->table, round->step->position, guess);
-  double beyond = (place.at - act_line_end (lane->table)) * lane->table->spacing, staying = p;
+  const ActLane *lane = act_network_lane (round->network, guess.lane);
+  ActProjection place = act_line_project (lane->table, round->step->position, guess.at);
+  double beyond = (place.at - act_line_end (lane->table)) * lane->table->spacing, staying = guess.p;
 
-  /* An object that turned off a whole step ago is no longer ahead of the end. */
-  double overdue = (guess - act_line_end (lane->table)) * lane->table->spacing;
+  /* An object that has turned off sharply is no longer ahead of the end, but is due to be. */
+  double overdue = (guess.at - act_line_end (lane->table)) * lane->table->spacing;
   double left = beyond > 0 ? 1 : overdue > 0 ? 0.5 : 0;
   for (guint i = 0; i < lane->n_next && left > 0 && depth > 0; i++) {
-    double share = left * p * lane->next[i].evidence / lane->evidence;
-    double spacing = act_network_lane (round->network, lane->next[i].to)->table->spacing;
-    carry (round, lane->next[i].to, MAX (beyond, overdue) / spacing, share, strain, depth - 1);
-    staying -= share;
+    ActHypothesis next = guess;
+    next.lane = lane->next[i].to;
+    next.at = (float) (MAX (beyond, overdue)
+                       / act_network_lane (round->network, next.lane)->table->spacing);
+    next.p *= (float) (left * lane->next[i].evidence / lane->evidence);
+    carry (round, next, depth - 1);
+    staying -= next.p;
   }
-  propose (round, index, place, MAX (staying, LEAVE_ODDS * p), strain);
+  guess.p = (float) MAX (staying, LEAVE_ODDS * guess.p);
+  propose (round, guess, place);
 }
 
 static double
@@ -145,7 +171,11 @@ scatter (Round *round, double p, double strain)
   }
   for (guint h = 0; h < n; h++)
     if (priors[h] > 0)
-      propose (round, hits[h].line, hits[h].projection, p * priors[h] / total, strain);
+      propose (round,
+               (ActHypothesis){ .lane = hits[h].line,
+                                .p = (float) (p * priors[h] / total),
+                                .strain = (float) strain },
+               hits[h].projection);
 }
 
 static double
@@ -173,10 +203,28 @@ weigh (Round *round, double unknown, double sharpness)
     double relative =
         sharpness * (c->log_density - c->misfit / 2 - best) - (1 - sharpness) * excess / 2;
     c->guess.p *= expf ((float) (weight * relative));
-    c->guess.strain = (float) MAX (c->guess.strain + weight * (c->misfit - ORDINARY) / 2, 0);
+    c->guess.strain += (float) (weight * MAX (c->offside - ORDINARY_SIDE, 0) / 2);
     total += c->guess.p;
   }
   return total;
+}
+
+/* A step that fits well relieves the least strain, and the others by no more. Otherwise a change of
+ * route, which strains a way for good, would be forgotten along the stretch that two routes share.
+ */
+static void
+relieve (ActBeam *self, Round *round)
+{
+  double least = self->strain + round->step->weight * (WORST - ORDINARY_SIDE) / 2, relief = 0;
+  for (const Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
+    if (c->guess.strain < least) {
+      least = c->guess.strain;
+      relief = CLAMP (round->step->weight * (ORDINARY_SIDE - c->offside) / 2, 0, least);
+    }
+  }
+  self->strain = MIN (least - relief, MAX_STRAIN);
+  for (guint i = 0; i < round->n; i++)
+    round->candidates[i].guess.strain -= (float) relief;
 }
 
 static void
@@ -184,11 +232,9 @@ keep_likeliest (ActBeam *self, const Round *round, double total)
 {
   const double negligible = 1e-4;
   self->n = 0;
-  self->strain = self->stray_strain;
   for (guint i = 0; i < round->n; i++) {
     ActHypothesis guess = round->candidates[i].guess;
     guess.p = (float) (guess.p / total);
-    self->strain = MIN (self->strain, guess.strain);
     if (!(guess.p > negligible)
         || (self->n == ACT_BEAM_WIDTH && guess.p <= self->items[self->n - 1].p))
       continue;
@@ -213,10 +259,12 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
   round.n = 0;
 
   double known = 0;
-  for (const ActHypothesis *guess = self->items; guess < self->items + self->n; guess++) {
-    double ahead = step->length / act_network_lane (network, guess->lane)->table->spacing;
-    carry (&round, guess->lane, guess->at + ahead, guess->p * (1 - LEAVE_ODDS), guess->strain, 3);
-    known += guess->p;
+  for (guint i = 0; i < self->n; i++) {
+    ActHypothesis guess = self->items[i];
+    known += guess.p;
+    guess.at += (float) (step->length / act_network_lane (network, guess.lane)->table->spacing);
+    guess.p *= (float) (1 - LEAVE_ODDS);
+    carry (&round, guess, 3);
   }
 
   /* Looking round for other lanes is the dear part, and seldom matters while one fits well. */
@@ -227,8 +275,9 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
              self->strain + (settling ? 0 : HOP_STRAIN));
 
   unknown = unknown * (1 - joining) + known * LEAVE_ODDS / 2;
-  self->stray_strain = MIN (self->strain + step->weight * (WORST - ORDINARY) / 2, 1e6);
   self->opposed = round.opposed && least_misfit (&round) > GATE / 2;
   self->steps++;
-  keep_likeliest (self, &round, weigh (&round, unknown, sharpness));
+  double total = weigh (&round, unknown, sharpness);
+  relieve (self, &round);
+  keep_likeliest (self, &round, total);
 }

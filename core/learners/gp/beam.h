@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
   guint lane;
   float at, p;
-  float strain;        /* misfit built up on the best way here, less what is ordinary */
-  float turned, paced; /* the last step's heading, as a squared deviation, and its relative speed */
+  float strain; /* misfit built up on the best way here, less what is ordinary */
+  float drift;  /* its mean offset to the left of late, in deviations */
+  float paced;  /* the logarithm of the last step's speed over the line's, or NaN */
 } ActHypothesis;
 
 /* Start it zeroed. */
@@ -29,7 +30,6 @@ typedef struct {
   guint n;
   ActHypothesis items[ACT_BEAM_WIDTH]; /* likeliest first */
   double strain;                       /* the least of any way, on the lines or off them */
-  double stray_strain;                 /* of the best way that is now off them */
   gboolean opposed;                    /* fits nothing, but is on a line that runs the other way */
   guint steps;
 } ActBeam;

@@ -150,6 +150,16 @@ note_neighbour (guint *known, guint piece)
   *known = *known == NONE || *known == piece ? piece : MANY;
 }
 
+/* Whether @span, with its ends moved to @cuts, passes along @piece. Moving an end must not give it
+ * a piece that it mostly missed. */
+static gboolean
+passes (const ActSpan *span, const double *cuts, const Piece *piece)
+{
+  double from = isnan (cuts[0]) ? span->from : cuts[0], to = isnan (cuts[1]) ? span->to : cuts[1];
+  double moved = MIN (to, piece->to) - MAX (from, piece->from);
+  return moved >= 1 && MIN (span->to, piece->to) - MAX (span->from, piece->from) >= 0.6 * moved;
+}
+
 /* Returns: (transfer full): the passages of every way, along pieces rather than activities */
 static GArray *
 walk_pieces (Plan *plan)
@@ -160,12 +170,12 @@ walk_pieces (Plan *plan)
   for (gsize s = 0; s < plan->weave->spans->len; s++) {
     const ActSpan *span = &g_array_index (plan->weave->spans, ActSpan, s);
     const double *cuts = plan->cuts + 2 * s;
-    double from = isnan (cuts[0]) ? span->from : cuts[0], to = isnan (cuts[1]) ? span->to : cuts[1];
+
     if (isnan (cuts[0]) || isnan (cuts[-1]))
       last = NONE;
 
     for (guint p = plan->first_piece[span->thread]; p < plan->first_piece[span->thread + 1]; p++) {
-      if (MIN (to, pieces[p].to) - MAX (from, pieces[p].from) < 1)
+      if (!passes (span, cuts, &pieces[p]))
         continue;
       ActPassage passage = { span->way, p, last != NONE };
       g_array_append_val (passages, passage);

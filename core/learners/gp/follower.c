@@ -2,36 +2,22 @@
  * object has moved about a station. So sampling rate does not matter, and standing jitter has no
  * heading. */
 #include "core/learners/gp/follower.h"
+#include "core/learners/gp/judge.h"
 #include "core/learners/gp/strand.h"
-#include <string.h>
 
 /* A step of this many stations is one whole piece of evidence. */
 #define STATIONS_PER_EVIDENCE 2
 
 #define ACTIVITY_SHARPNESS 0.6
-#define ROUTE_SHARPNESS 0.2
-
-/* The squared deviation of one quantity that is still ordinary, and the most that a step counts. */
-#define ORDINARY 3.0
-#define WORST 25.0
-
-enum {
-  MEASURE_PATH,
-  MEASURE_ROUTE,
-  MEASURE_HEADING,
-  MEASURE_SPEED,
-  MEASURE_STOP
-};
+#define ROUTE_SHARPNESS 0.1
 
 struct _ActFollower {
   ActBeam activities, routes;
-  ActSample anchor;     /* where the filters last advanced */
-  double spacing;       /* of the stations there */
-  double usual_seconds; /* that the next step takes this object, or 0 before it has moved */
-  double speed;         /* its own recent one, as a logarithm */
-  double pace;          /* the same, relative to the lines that it follows */
-  double opposed;       /* the recent share of its steps against a line's direction */
-  ActSurprise surprise;
+  ActJudge judge;
+  ActSample anchor; /* where the filters last advanced */
+  double speed;     /* its own of late, as a logarithm */
+  double patience;  /* seconds for each unit of length, at a crawl by that speed */
+  double pace;      /* the logarithm of its speed over that of the lines it follows */
   ActRecognition recognition;
   gboolean recognised; /* whether that is up to date */
 };
@@ -39,106 +25,74 @@ struct _ActFollower {
 ActFollower *
 act_follower_new (void)
 {
-  ActFollower *self = g_new0 (ActFollower, 1);
-  self->surprise.blame[MEASURE_SPEED] = ACT_REASON_SPEED;
-  self->surprise.blame[MEASURE_STOP] = ACT_REASON_STOP;
-  return self;
+  return g_new0 (ActFollower, 1);
 }
 
 /* A route says most about what is usual, as it knows where the object came from. */
-static const ActHypothesis *
-best_guess (const ActFollower *self, const ActAtlas *atlas, const ActLine **table)
+static ActFooting
+find_footing (const ActFollower *self, const ActAtlas *atlas)
 {
-  const ActBeam *beam = &self->routes;
-  const ActNetwork *network = &atlas->routes;
-  if (beam->n == 0 || beam->items[0].p < 0.1) {
-    beam = &self->activities;
-    network = &atlas->activities;
-  }
-  if (beam->n == 0 || beam->items[0].p < 0.1)
-    return NULL;
-  *table = act_network_lane (network, beam->items[0].lane)->table;
-  return &beam->items[0];
+  const double likely = 0.1;
+  gboolean routed = self->routes.n > 0 && self->routes.items[0].p > likely;
+  const ActBeam *beam = routed ? &self->routes : &self->activities;
+  if (beam->n == 0 || beam->items[0].p <= likely)
+    return (ActFooting){ .spacing = atlas->spacing };
+  const ActLine *table =
+      act_network_lane (routed ? &atlas->routes : &atlas->activities, beam->items[0].lane)->table;
+  return (ActFooting){ table->spacing, table, &beam->items[0] };
 }
 
-/* Page's cumulative sum: it grows while a deviation is beyond the ordinary, and drains after. */
+/* Fills in how the object moved since the anchor. */
 static void
-accumulate (double *sum, double deviation2, double weight)
+measure_step (ActFollower *self, const ActSample *sample, double spacing, ActStep *step)
 {
-  *sum = MAX (*sum + weight * (MIN (deviation2, WORST) - ORDINARY) / 2, 0);
-}
+  step->length = act_direction (self->anchor.position, sample->position, step->heading);
+  step->weight = MIN (step->length / (STATIONS_PER_EVIDENCE * spacing), 1);
 
-static void
-judge_step (ActFollower *self, const ActAtlas *atlas, const ActStep *step)
-{
-  double *of = self->surprise.of, turned = 0, paced2 = 0;
-  const ActLine *table;
-  const ActHypothesis *guess = best_guess (self, atlas, &table);
-  self->spacing = guess ? table->spacing : atlas->spacing;
-  if (guess) {
-    turned = guess->turned;
-    if (!isnan (guess->paced)) {
-      paced2 =
-          guess->paced * guess->paced / act_line_nearest (table, guess->at)[ACT_SPEED_VARIANCE];
-      self->pace += (guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step->weight);
-    }
-  }
-  of[MEASURE_PATH] = self->activities.strain;
-  of[MEASURE_ROUTE] = self->routes.strain;
-  accumulate (&of[MEASURE_HEADING], turned, step->weight);
-  accumulate (&of[MEASURE_SPEED], paced2, step->weight);
-  of[MEASURE_STOP] = 0;
-
-  self->opposed += (self->activities.opposed - self->opposed) * MAX (step->weight, 0.5);
-  ActReason astray = self->opposed > 0.4 ? ACT_REASON_WRONG_WAY : ACT_REASON_OFF_PATH;
-  self->surprise.blame[MEASURE_PATH] = self->surprise.blame[MEASURE_HEADING] = astray;
-  self->surprise.blame[MEASURE_ROUTE] =
-      of[MEASURE_PATH] < of[MEASURE_ROUTE] / 3 ? ACT_REASON_RARE_TRANSITION : astray;
-}
-
-/* Minus the log probability of standing this long here. Those who stop near here, as a share of
- * tracks do, wait an exponential time; the rest are held up briefly if at all. */
-static double
-judge_standing (const ActFollower *self, const ActAtlas *atlas, double seconds)
-{
-  const guint nearby = 3; /* stations: a queue is longer on some days */
-  const ActLine *table;
-  const ActHypothesis *guess = best_guess (self, atlas, &table);
-  double stops = 0, dwell = 0;
-  for (guint i = 0; guess && i <= 2 * nearby; i++) {
-    const double *row = act_line_nearest (table, guess->at + (double) i - nearby);
-    stops += row[ACT_STOPS];
-    dwell += row[ACT_DWELL];
-  }
-  double share = MIN (stops, 1), held = 1 + seconds / (ACT_STANDING_RATIO * self->usual_seconds);
-  double waiting = dwell > 0 ? share * exp (-seconds * share / dwell) : 0;
-  return -log (waiting + (1 - share + 0.01) / (held * held) / 1.01);
+  double speed = log (step->length / (sample->t - self->anchor.t));
+  if (self->routes.steps == 1)
+    self->speed = speed;
+  if (speed > self->speed - log (ACT_STANDING_RATIO))
+    step->speed = speed;
+  self->speed += (MAX (speed, self->speed - 1) - self->speed) * step->weight / 4;
+  self->patience = ACT_STANDING_RATIO / exp (self->speed);
 }
 
 static void
-advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, double stride)
+advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, double spacing)
 {
   const ActSample *sample = sighting->sample;
   ActStep step = { sample->position, sighting->fields, sighting->class_name, .speed = NAN,
                    .weight = 1 };
-  if (self->routes.steps > 0) {
-    step.length = act_direction (self->anchor.position, sample->position, step.heading);
-    step.weight = MIN (step.length / (STATIONS_PER_EVIDENCE * self->spacing), 1);
-    double speed = log (step.length / (sample->t - self->anchor.t));
-    if (self->usual_seconds == 0 || speed > self->speed - log (ACT_STANDING_RATIO))
-      step.speed = speed;
-    self->speed =
-        self->usual_seconds == 0
-            ? speed
-            : self->speed + (MAX (speed, self->speed - 1) - self->speed) * step.weight / 4;
-    self->usual_seconds = stride / exp (self->speed);
-  }
+  if (self->routes.steps > 0)
+    measure_step (self, sample, spacing, &step);
   act_beam_advance (&self->activities, &atlas->activities, &atlas->dimensions, &step,
                     ACTIVITY_SHARPNESS);
   act_beam_advance (&self->routes, &atlas->routes, &atlas->dimensions, &step, ROUTE_SHARPNESS);
-  judge_step (self, atlas, &step);
+
+  ActFooting footing = find_footing (self, atlas);
+  if (footing.table && !isnan (footing.guess->paced))
+    self->pace += (footing.guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step.weight);
+  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes, &atlas->routes);
   self->anchor = *sample;
   self->recognised = FALSE;
+}
+
+static void
+follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
+{
+  const ActSample *sample = sighting->sample;
+  ActFooting footing = find_footing (self, atlas);
+  double jitter = ACT_MOVE_NOISES * sighting->noise, stride = MAX (footing.spacing, jitter);
+  double seconds = sample->t - self->anchor.t;
+  gboolean under_way = self->routes.steps > 1;
+  act_judge_backtracking (&self->judge, &footing, sample->position, jitter, under_way);
+  if (self->routes.steps == 0
+      || (seconds > 0
+          && act_distance2 (self->anchor.position, sample->position) >= stride * stride))
+    advance (self, atlas, sighting, footing.spacing);
+  else if (under_way)
+    act_judge_standing (&self->judge, &footing, seconds, self->patience * stride);
 }
 
 static void
@@ -186,19 +140,9 @@ void
 act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting,
                       ActRecognition *recognition, ActSurprise *surprise)
 {
-  const ActSample *sample = sighting->sample;
-  double stride = MAX (self->spacing, ACT_MOVE_NOISES * sighting->noise);
-  double seconds = sample->t - self->anchor.t;
-  if (atlas->map.n_activities > 0) {
-    if (self->routes.steps == 0
-        || (seconds > 0
-            && act_distance2 (self->anchor.position, sample->position) >= stride * stride))
-      advance (self, atlas, sighting, stride);
-    else if (self->usual_seconds > 0 && seconds > ACT_STANDING_RATIO * self->usual_seconds)
-      self->surprise.of[MEASURE_STOP] =
-          judge_standing (self, atlas, seconds - ACT_STANDING_RATIO * self->usual_seconds);
-  }
-  *surprise = self->surprise;
+  if (atlas->map.n_activities > 0)
+    follow (self, atlas, sighting);
+  *surprise = self->judge.surprise;
   if (recognition && !self->recognised)
     recognise (self, atlas);
   if (recognition)

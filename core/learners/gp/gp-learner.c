@@ -14,7 +14,8 @@
  * this share more, or for enough observations to pay for the work, whichever comes first. */
 #define YOUNG_TRACKS 100
 #define REVISION_SHARE 0.125
-#define OBSERVATIONS_PER_STATION 6
+#define OBSERVATIONS_PER_STATION 4
+#define OBSERVATIONS_PER_COMPARISON 2
 #define LEAST_OBSERVATIONS                                                                         \
   100 /* that a track counts as, so that sparse ones are not kept waiting */
 
@@ -100,6 +101,7 @@ revise (ActGpLearner *self, const ActSketchLimits *limits, GArray *events)
 
   g_auto (ActWeave) weave = act_weave (ways, &self->dimensions);
   g_auto (ActCutting) cutting = act_cut (&weave, ways);
+  self->schedule.debt += OBSERVATIONS_PER_COMPARISON * (double) weave.comparisons;
   charge (self, STAGE_WEAVE, &mark);
 
   g_autoptr (ActGraph) earlier = self->graph;

@@ -4,7 +4,7 @@ subdir('routes')
 gp_parts = static_library('act-gp-parts', routes_sources,
   files(
     'activity.c', 'atlas.c', 'beam.c', 'cut.c', 'dimensions.c', 'follower.c', 'graph.c',
-    'graph-file.c', 'index.c', 'line.c', 'lineage.c', 'outlook.c', 'strand.c', 'way.c', 'weave.c'),
+    'graph-file.c', 'index.c', 'judge.c', 'line.c', 'lineage.c', 'outlook.c', 'strand.c', 'way.c', 'weave.c'),
   dependencies: core_dep,
   gnu_symbol_visibility: 'hidden',
   pic: true)

@@ -8,6 +8,9 @@
 /* A member is left out where it strays this many deviations from the others. */
 #define OUTLIER_DEVIATIONS 3.5
 
+/* Stations. */
+#define MARGIN 4
+
 /* A point of a path from which the jitter has been taken. */
 typedef struct {
   double at;       /* along the strand */
@@ -45,6 +48,13 @@ compare_doubles (const void *a, const void *b)
 }
 
 static double
+median (double *values, guint n)
+{
+  qsort (values, n, sizeof *values, compare_doubles);
+  return values[n / 2];
+}
+
+static double
 slowness (const Stride *stride)
 {
   return (stride[0].t - stride[-1].t)
@@ -58,8 +68,7 @@ find_standing (Stride *strides, guint n)
   double some[9];
   for (guint i = 0; i < G_N_ELEMENTS (some); i++)
     some[i] = slowness (&strides[1 + (2 * i + 1) * (n - 1) / (2 * G_N_ELEMENTS (some))]);
-  qsort (some, G_N_ELEMENTS (some), sizeof *some, compare_doubles);
-  double crawl = ACT_STANDING_RATIO * some[G_N_ELEMENTS (some) / 2];
+  double crawl = ACT_STANDING_RATIO * median (some, G_N_ELEMENTS (some));
 
   for (guint i = 1; i < n; i++) {
     double seconds = strides[i].t - strides[i - 1].t, slow = slowness (&strides[i]);
@@ -81,23 +90,47 @@ pace (const ActPath *path, double spacing, GArray *strides)
       add_strides (strides, last, 1.5 * spacing);
     }
   }
-  if (strides->len > 1)
-    find_standing ((Stride *) strides->data, strides->len);
-  return strides->len > 1;
+  if (strides->len < 2)
+    return FALSE;
+
+  /* The last stride stretches to the very end. */
+  Stride *final = &g_array_index (strides, Stride, strides->len - 1),
+         end = stride_at (path, path->n - 1);
+  if (act_distance2 (final[-1].position, end.position)
+      > act_distance2 (final[-1].position, final->position))
+    *final = end;
+  find_standing ((Stride *) strides->data, strides->len);
+  return TRUE;
 }
 
-/* The first line: the guide itself. */
-static ActLine *
-trace (const ActPath *guide, const ActDimensions *dimensions, GArray *strides)
+/* Puts @station of @line a margin beyond @end, straight on from @inner. */
+static void
+extend (ActLine *line, guint station, guint end, guint inner)
 {
-  double spacing = MAX (act_path_extent (guide) / STATIONS_ACROSS, 2 * guide->noise);
-  if (!(spacing > 0) || !pace (guide, spacing, strides))
+  const double *from = act_line_row (line, end) + ACT_POSITION;
+  double outwards[ACT_MAX_AXES];
+  act_direction (act_line_row (line, inner) + ACT_POSITION, from, outwards);
+  for (guint k = 0; k < ACT_MAX_AXES; k++)
+    act_line_row (line, station)[ACT_POSITION + k] = from[k] + MARGIN * line->spacing * outwards[k];
+}
+
+/* The first line: the guide itself, with a margin for members that go further. */
+static ActLine *
+trace (const ActPath *guide, double usual_spacing, const ActDimensions *dimensions, GArray *strides)
+{
+  /* A short way gets finer stations, but not so fine that its every wobble is an activity. */
+  double extent = act_path_extent (guide);
+  double spacing = MAX (MAX (extent / STATIONS_ACROSS, 0.7 * usual_spacing), 2 * guide->noise);
+  if (!(extent > 2 * spacing) || !pace (guide, spacing, strides))
     return NULL;
 
-  g_autoptr (ActLine) points = act_line_new (strides->len, dimensions, spacing);
+  g_autoptr (ActLine) points = act_line_new (strides->len + 2, dimensions, spacing);
   for (guint i = 0; i < strides->len; i++)
-    memcpy (act_line_row (points, i) + ACT_POSITION, g_array_index (strides, Stride, i).position,
-            sizeof (double[ACT_MAX_AXES]));
+    memcpy (act_line_row (points, i + 1) + ACT_POSITION,
+            g_array_index (strides, Stride, i).position, sizeof (double[ACT_MAX_AXES]));
+  extend (points, 0, 1, MIN (strides->len, 4));
+  extend (points, points->n - 1, points->n - 2, points->n - 1 - MIN (strides->len, 4));
+
   return act_line_resample (points, points->rows, points->n, spacing);
 }
 
@@ -197,15 +230,28 @@ add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
   }
 }
 
-/* Leaves out stations that no member passed, and evens the spacing again. */
+/* Keeps the stations that members passed between @from and @to, which need not be whole stations,
+ * and evens the spacing again. */
 static ActLine *
-tidy (ActLine *line)
+crop (ActLine *line, double from, double to)
 {
-  guint n = 0;
-  for (guint i = 0; i < line->n; i++)
-    if (act_line_row (line, i)[ACT_COUNT] > 0)
+  guint n = 0, first = 0, last = 0;
+  for (guint i = 0; i < line->n; i++) {
+    if (i + 0.5 > from && i - 0.5 < to && act_line_row (line, i)[ACT_COUNT] > 0) {
+      first = n == 0 ? i : first;
+      last = i;
       memmove (act_line_row (line, n++), act_line_row (line, i), line->n_columns * sizeof (double));
-  return n > 1 ? act_line_resample (line, line->rows, n, line->spacing) : NULL;
+    }
+  }
+  if (n < 2)
+    return NULL;
+
+  double *start = act_line_row (line, 0), *end = act_line_row (line, n - 1);
+  for (guint k = 0; k < ACT_MAX_AXES; k++) {
+    start[ACT_POSITION + k] += MAX (from - first, -1) * line->spacing * start[ACT_HEADING + k];
+    end[ACT_POSITION + k] += MIN (to - last, 1) * line->spacing * end[ACT_HEADING + k];
+  }
+  return act_line_resample (line, line->rows, n, line->spacing);
 }
 
 static ActLine *
@@ -220,10 +266,16 @@ average (const ActLine *guide, const ActMember *members, guint n, const ActDimen
   double total = 0;
   for (guint m = 0; m < n; m++)
     total += members[m].weight;
-  for (guint m = 0; m < n; m++)
-    if (pace (members[m].path, guide->spacing, strides))
-      add_member (line, guide, strides, members[m].weight / total, dimensions);
-  return tidy (line);
+  g_autofree double *starts = g_new (double, n), *ends = g_new (double, n);
+  guint moved = 0;
+  for (guint m = 0; m < n; m++) {
+    if (!pace (members[m].path, guide->spacing, strides))
+      continue;
+    add_member (line, guide, strides, members[m].weight / total, dimensions);
+    starts[moved] = g_array_index (strides, Stride, 0).at;
+    ends[moved++] = g_array_index (strides, Stride, strides->len - 1).at;
+  }
+  return moved > 0 ? crop (line, median (starts, moved), median (ends, moved)) : NULL;
 }
 
 /* A variance from a few dozen tracks is rough, so each station borrows from its neighbours. */
@@ -241,12 +293,25 @@ smooth_variances (ActLine *line)
   }
 }
 
+/* The mean is by tracks, and of square roots so that neither fragments nor voyages rule it. */
+double
+act_strand_usual_spacing (const ActGrouping *grouping)
+{
+  double sum = 0, weight = 0;
+  for (const ActGroup *group = grouping->groups; group < grouping->groups + grouping->n_groups;
+       group++) {
+    sum += group->weight * sqrt (act_path_extent (group->members[0].path));
+    weight += group->weight;
+  }
+  return weight > 0 ? pow (sum / weight, 2) / STATIONS_ACROSS : 0;
+}
+
 ActLine *
-act_strand_measure (const ActPath *guide, const ActMember *members, guint n,
+act_strand_measure (const ActPath *guide, const ActMember *members, guint n, double usual_spacing,
                     const ActDimensions *dimensions)
 {
   g_autoptr (GArray) strides = g_array_sized_new (FALSE, FALSE, sizeof (Stride), 128);
-  ActLine *line = trace (guide, dimensions, strides);
+  ActLine *line = trace (guide, usual_spacing, dimensions, strides);
 
   /* The second pass aligns on the mean of the first, which is smoother than any one track. */
   for (guint pass = 0; line && pass < MIN (n, 2); pass++) {

@@ -11,9 +11,13 @@ G_BEGIN_DECLS
 /* An object is standing when it takes this many times longer than usual to move on. */
 #define ACT_STANDING_RATIO 4
 
+/* The spacing of stations that suits the groups of @grouping. */
+double act_strand_usual_spacing (const ActGrouping *grouping);
+
 /* Returns: (transfer full) (nullable): the measured moments of the @n @members along the path of
- * @guide, with weights that are shares of the members; %NULL if @guide goes nowhere */
+ * @guide, with weights that are shares of the members; %NULL if @guide goes nowhere at the scale of
+ * @usual_spacing */
 ActLine *act_strand_measure (const ActPath *guide, const ActMember *members, guint n,
-                             const ActDimensions *dimensions);
+                             double usual_spacing, const ActDimensions *dimensions);
 
 G_END_DECLS

@@ -13,9 +13,13 @@
  * curve gives 2.7, and a flat one 3.5. */
 #define KINDS_APART 6
 
+/* Routes with less than this share of the heaviest's tracks are woven after the rest. */
+#define MINOR_SHARE 0.1
+
 typedef struct {
   const ActGroup *group;
   const ActDimensions *dimensions;
+  double spacing;
   GArray *ways;
 } Builder;
 
@@ -60,7 +64,8 @@ static void
 measure_kind (const Builder *builder, const ActMember *members, guint n, const char *class_name)
 {
   const ActGroup *group = builder->group;
-  ActLine *line = act_strand_measure (group->members[0].path, members, n, builder->dimensions);
+  ActLine *line = act_strand_measure (group->members[0].path, members, n, builder->spacing,
+                                      builder->dimensions);
   if (!line)
     return;
   if (group->route != ACT_NO_ID)
@@ -87,7 +92,7 @@ compare_ranked (const void *a, const void *b)
 static double
 mean_along (const ActMember *member, guint quantity, const ActDimensions *dimensions)
 {
-  g_autoptr (ActLine) line = act_strand_measure (member->path, member, 1, dimensions);
+  g_autoptr (ActLine) line = act_strand_measure (member->path, member, 1, 0, dimensions);
   double sum = 0;
   for (guint i = 0; line && i < line->n; i++)
     sum += act_line_row (line, i)[act_quantity (quantity).column] / line->n;
@@ -176,46 +181,56 @@ measure_group (const Builder *builder)
     measure_kinds (builder, members + done, group->n_members - done, NULL);
 }
 
-/* Takes over the lines that @earlier has for the group from @cursor on, if they still hold. */
+/* Takes over the lines that the group had, from @way up to @end, if they still hold. */
 static gboolean
-keep_group (const Builder *builder, const GArray *earlier, guint *cursor)
+keep_group (const Builder *builder, const ActWay *way, const ActWay *end)
 {
   const ActGroup *group = builder->group;
-  guint n_before = builder->ways->len;
-  for (; group->route != ACT_NO_ID && *cursor < earlier->len; ++*cursor) {
-    ActWay way = g_array_index (earlier, ActWay, *cursor);
-    if (way.key > group->key || !way.line)
-      break;
-    double gained = (double) group->count - (double) way.count;
-    if (way.key == group->key && gained >= 0
-        && gained < MIN (REMEASURE_SHARE * (double) way.count, REMEASURE_TRACKS)) {
-      act_line_ref (way.line);
-      add_way (builder, way);
-    }
+  if (!way || !way->line || group->route == ACT_NO_ID)
+    return FALSE;
+  double gained = (double) group->count - (double) way->count;
+  if (gained < 0 || gained >= MIN (REMEASURE_SHARE * (double) way->count, REMEASURE_TRACKS))
+    return FALSE;
+
+  for (; way < end && way->key == group->key && way->line; way++) {
+    act_line_ref (way->line);
+    add_way (builder, *way);
   }
-  return builder->ways->len > n_before;
+  return TRUE;
 }
 
 static int
-compare_groups (const void *a, const void *b)
+compare_groups (const void *a, const void *b, void *heaviest)
 {
-  const ActGroup *x = a, *y = b;
-  int by_standing = (x->route == ACT_NO_ID) - (y->route == ACT_NO_ID);
-  return by_standing ? by_standing : (x->key > y->key) - (x->key < y->key);
+  const ActGroup *pair[] = { a, b };
+  double rank[2];
+  for (guint i = 0; i < 2; i++)
+    rank[i] =
+        pair[i]->route == ACT_NO_ID ? 2 : pair[i]->weight < MINOR_SHARE * *(double *) heaviest;
+  if (rank[0] != rank[1])
+    return rank[0] < rank[1] ? -1 : 1;
+  return (pair[0]->key > pair[1]->key) - (pair[0]->key < pair[1]->key);
 }
 
 GArray *
 act_ways_from_groups (const ActGrouping *grouping, const GArray *earlier,
                       const ActDimensions *dimensions)
 {
-  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (ActGroup));
-  g_array_append_vals (groups, grouping->groups, grouping->n_groups);
-  g_array_sort (groups, compare_groups);
+  g_autoptr (GHashTable) first_ways = g_hash_table_new (g_int_hash, g_int_equal);
+  for (guint w = earlier->len; w-- > 0;)
+    g_hash_table_insert (first_ways, &g_array_index (earlier, ActWay, w).key,
+                         &g_array_index (earlier, ActWay, w));
 
-  Builder builder = { .dimensions = dimensions, .ways = act_ways_new () };
-  for (guint g = 0, cursor = 0; g < groups->len; g++) {
+  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (ActGroup));
+  double heaviest = grouping->n_groups > 0 ? grouping->groups[0].weight : 0;
+  g_array_append_vals (groups, grouping->groups, grouping->n_groups);
+  g_array_sort_with_data (groups, compare_groups, &heaviest);
+
+  Builder builder = { NULL, dimensions, act_strand_usual_spacing (grouping), act_ways_new () };
+  for (guint g = 0; g < groups->len; g++) {
     builder.group = &g_array_index (groups, ActGroup, g);
-    if (!keep_group (&builder, earlier, &cursor))
+    const ActWay *way = g_hash_table_lookup (first_ways, &builder.group->key);
+    if (!keep_group (&builder, way, way ? &g_array_index (earlier, ActWay, earlier->len) : NULL))
       measure_group (&builder);
   }
   return builder.ways;

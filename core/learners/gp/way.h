@@ -25,8 +25,8 @@ GArray *act_ways_new (void);
  * @earlier: (element-type ActWay): the last result, whose lines are kept where a group has changed
  *   little
  *
- * Returns: (transfer full) (element-type ActWay): the ways, with no chains. Routes come first and
- * older ones before newer, which is an order that changes little as they are learned.
+ * Returns: (transfer full) (element-type ActWay): the ways, with no chains. Main routes come first,
+ * then minor ones, then strays, and each by age: an order that changes little as they are learned.
  */
 GArray *act_ways_from_groups (const ActGrouping *grouping, const GArray *earlier,
                               const ActDimensions *dimensions);

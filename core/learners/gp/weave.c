@@ -62,6 +62,7 @@ find_options (const Shuttle *shuttle, guint station, Choice *choice)
   ActHit hits[ACT_MAX_HITS];
   guint n_hits = act_index_find (shuttle->weave->threads, row + ACT_POSITION, hits);
 
+  shuttle->weave->comparisons += n_hits;
   choice->n = 1;
   choice->options[0] = (Option){ .thread = NOVEL, .cost = ACT_SAME_ACTIVITY };
   for (guint h = 0; h < n_hits; h++) {

@@ -18,8 +18,9 @@ typedef struct {
 
 typedef struct {
   ActIndex *threads;
-  guint n_of_routes; /* the first threads, which routes created and not strays */
-  GArray *spans;     /* ActSpan, way by way and in order along each */
+  guint n_of_routes;   /* the first threads, which routes created and not strays */
+  GArray *spans;       /* ActSpan, way by way and in order along each */
+  guint64 comparisons; /* of a station with a thread: a measure of the work done */
 } ActWeave;
 
 /* Weaves @ways, and marks those that loop. */
