@@ -43,6 +43,9 @@
 #define CUT_SCALE 0.5
 #define CUT_POWER 6.0
 
+/* Those odds are the tail, so the usual scatter of an end is nearly Gaussian. */
+#define END_FREEDOM 15.0
+
 /* Multiples of the margin for going the same way, and of the corridor's deviations and reach. */
 static const struct {
   double margin, deviations, reach;
@@ -207,7 +210,7 @@ likelihood (const Trial *self)
     double missing = shortfall (self, end);
     double variance = shrink (corridor, corridor->variance.of[end], PRIOR_ENDS * self->prior);
     double cut = CUT_ODDS * pow (1 + fabs (missing) / (CUT_SCALE * extent), -CUT_POWER);
-    ends *= density (missing, variance, freedom, extent) + cut;
+    ends *= density (missing, variance, MIN (corridor->n + 1, END_FREEDOM), extent) + cut;
   }
   return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
 }

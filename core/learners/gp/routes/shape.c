@@ -3,7 +3,7 @@
 
 /* In deviations of the noise: how far apart two fixes of a standing object can be, and the extent
  * that it can cover in a long wait. */
-#define JITTER 6.0
+#define JITTER 8.0
 #define STANDING_EXTENT 12.0
 
 /* Wandering is a stretch at an end, within this share of the extent, that is longer than turning

@@ -124,7 +124,7 @@ static guint
 merge_zone (ActSketch *self, guint index, Sum *sums)
 {
   for (guint z = 0; z < index && sums[index].changed; z++) {
-    double reach = MIN (sums[z].reach, sums[index].reach);
+    double reach = sqrt (sums[z].reach * sums[index].reach);
     if (zone_at (self, z)->is_exit != zone_at (self, index)->is_exit
         || !(act_squared_distance (sums[z].centre, sums[index].centre) < reach * reach))
       continue;
