@@ -130,7 +130,8 @@ static void
 carry (Round *round, ActHypothesis guess, guint depth)
 {
   const ActLane *lane = act_network_lane (round->network, guess.lane);
-  ActProjection place = act_line_project (lane->table, round->step->position, guess.at);
+  ActProjection place =
+      act_line_follow (lane->table, round->step->position, round->step->heading, guess.at);
   double beyond = (place.at - act_line_end (lane->table)) * lane->table->spacing, staying = guess.p;
 
   /* An object that has turned off sharply is no longer ahead of the end, but is due to be. */

@@ -81,7 +81,7 @@ list_marks (const Plan *plan)
       continue;
 
     const ActWay *way = &g_array_index (plan->ways, ActWay, left->way);
-    gboolean of_route = way->journey.route != ACT_NO_ID;
+    gboolean of_route = act_way_recurs (way);
     Mark pair[] = { { left->thread, left->to, way->evidence, of_route, 2 * s - 1 },
                     { joined->thread, joined->from, way->evidence, of_route, 2 * s } };
     g_array_append_vals (marks, pair, 2);
@@ -200,12 +200,23 @@ static void
 append_rows (GArray *rows, const ActLine *thread, const Piece *piece, double spacing)
 {
   guint n = (guint) ceil (piece->to - piece->from);
+  gboolean overlaps = rows->len > 0;
   for (guint i = 0; i <= n; i++) {
     double row[ACT_MAX_COLUMNS];
     act_line_read (thread, piece->from + (piece->to - piece->from) * i / n, 0, thread->n_columns,
                    row);
     row[ACT_DWELL] *= spacing / thread->spacing;
-    g_array_append_vals (rows, row, thread->n_columns);
+
+    /* Pieces of different threads overlap a little where they meet. */
+    double step[ACT_MAX_AXES];
+    if (overlaps) {
+      act_subtract (row + ACT_POSITION,
+                    &g_array_index (rows, double, rows->len - thread->n_columns + ACT_POSITION),
+                    step);
+      overlaps = i < n && act_dot (step, row + ACT_HEADING) < spacing;
+    }
+    if (!overlaps)
+      g_array_append_vals (rows, row, thread->n_columns);
   }
 }
 

@@ -108,7 +108,7 @@ recognise (ActFollower *self, const ActAtlas *atlas)
 {
   ActRecognition *recognition = &self->recognition;
   recognition->activities.n = recognition->routes.n = recognition->n_places = 0;
-  double known = 0, between = 0;
+  double known = 0, between = 0, routed = 0;
   for (guint i = 0; i < self->activities.n; i++) {
     const ActHypothesis *guess = &self->activities.items[i];
     const ActMapActivity *activity = &atlas->map.activities[guess->lane];
@@ -129,9 +129,12 @@ recognise (ActFollower *self, const ActAtlas *atlas)
                      g_array_index (atlas->graph->ways, ActWay, guess->lane).journey.route,
                      guess->p, 0);
     add_place (recognition, ACT_ROUTE_PART, guess);
+    routed += guess->p;
   }
-  recognition->unknown = (float) MAX (1 - known, 0);
-  recognition->transition = (float) between;
+
+  /* What is on a route but on no activity is in the gap between two. */
+  recognition->unknown = (float) MAX (1 - MAX (known, routed), 0);
+  recognition->transition = (float) MIN (between + MAX (routed - known, 0), 1);
   recognition->pace = (float) exp (self->pace);
   self->recognised = TRUE;
 }

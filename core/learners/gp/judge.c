@@ -2,7 +2,7 @@
 #include <string.h>
 
 enum {
-  MEASURE_PATH,      /* strain on the activities */
+  MEASURE_PATH,      /* strain on the activities, unless a route explains the track */
   MEASURE_ROUTE,     /* strain on the routes, which a new sequence of known activities has too */
   MEASURE_DRIFT,     /* a slight but lasting offset, as in a lane next to a known one */
   MEASURE_BACKTRACK, /* ground lost along the line */
@@ -44,7 +44,7 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   self->opposed += (activities->opposed - self->opposed) * MAX (step->weight, 0.5);
 
   double *of = self->surprise.of;
-  of[MEASURE_PATH] = activities->strain;
+  of[MEASURE_PATH] = MIN (activities->strain, routes->strain);
   of[MEASURE_ROUTE] = routes->strain;
   of[MEASURE_DRIFT] = measure_drift (routes, network);
   of[MEASURE_SPEED] = pow (fabs (self->haste), 1.5);

@@ -62,6 +62,31 @@ act_line_project (const ActLine *self, const double *position, double guess)
   }
 }
 
+/* Whether @segment runs within about 60 degrees of @heading. */
+static gboolean
+runs_along (const ActLine *self, guint segment, const double *heading)
+{
+  const double *from = act_line_row (self, segment) + ACT_POSITION;
+  double along[ACT_MAX_AXES];
+  act_subtract (from + self->n_columns, from, along);
+  return act_dot (along, heading) > self->spacing / 2;
+}
+
+ActProjection
+act_line_follow (const ActLine *self, const double *position, const double *heading, double guess)
+{
+  const guint longest_bend = 12; /* stations */
+  ActProjection near = act_line_project (self, position, guess);
+  guint first = act_line_segment (self, near.at);
+  for (guint i = first; i < MIN (first + longest_bend, self->n - 1); i++) {
+    if (!runs_along (self, i, heading))
+      continue;
+    ActProjection ahead = i == first ? near : act_line_project (self, position, i + 1);
+    return ahead.distance2 < 4 * near.distance2 ? ahead : near;
+  }
+  return near;
+}
+
 double
 act_line_expected_variance (const ActLine *self, const double *row, guint quantity)
 {

@@ -105,6 +105,11 @@ typedef struct {
 /* The closest place to @position that can be reached downhill from @guess. */
 ActProjection act_line_project (const ActLine *self, const double *position, double guess);
 
+/* The same for an object going along @heading. One that cuts inside a hairpin bend is closest to
+ * the leg that it has left, so the leg ahead is tried too. */
+ActProjection act_line_follow (const ActLine *self, const double *position, const double *heading,
+                               double guess);
+
 /* The squared distance in @quantity between @row and the row @other, on which it has @place. */
 static inline double
 act_line_gap2 (const double *row, const double *other, guint quantity, ActProjection place)

@@ -161,8 +161,9 @@ align (const ActLine *line, Stride *strides, guint n)
 {
   strides[0].at = act_line_project (line, strides[0].position, find_start (line, strides, n)).at;
   for (guint i = 1; i < n; i++) {
-    double before = strides[i - 1].at;
-    double at = act_line_project (line, strides[i].position, before + 1).at;
+    double before = strides[i - 1].at, heading[ACT_MAX_AXES];
+    act_direction (strides[i - 1].position, strides[i].position, heading);
+    double at = act_line_follow (line, strides[i].position, heading, before + 1).at;
     strides[i].at = MAX (at, before);
   }
 }

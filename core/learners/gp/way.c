@@ -163,6 +163,8 @@ gather_class (ActMember *members, guint n, const char *class_name)
   return found;
 }
 
+/* Each class with enough members is measured alone, and the rest together. If those are too few as
+ * well, they go with the last class. */
 static void
 measure_group (const Builder *builder)
 {
@@ -171,8 +173,10 @@ measure_group (const Builder *builder)
   guint done = 0;
   for (guint m = 0; m < group->n_members; m++) {
     const char *class_name = group->members[m].path->class_name;
-    guint n = class_name ? gather_class (members + done, group->n_members - done, class_name) : 0;
+    guint left = group->n_members - done;
+    guint n = class_name ? gather_class (members + done, left, class_name) : 0;
     if (n >= MIN (MIN_KIND, group->n_members)) {
+      n = left - n < MIN_KIND ? left : n;
       measure_kinds (builder, members + done, n, class_name);
       done += n;
     }
@@ -205,8 +209,9 @@ compare_groups (const void *a, const void *b, void *heaviest)
   const ActGroup *pair[] = { a, b };
   double rank[2];
   for (guint i = 0; i < 2; i++)
-    rank[i] =
-        pair[i]->route == ACT_NO_ID ? 2 : pair[i]->weight < MINOR_SHARE * *(double *) heaviest;
+    rank[i] = pair[i]->route == ACT_NO_ID ? 3
+              : pair[i]->count < 2        ? 2
+                                          : pair[i]->weight < MINOR_SHARE * *(double *) heaviest;
   if (rank[0] != rank[1])
     return rank[0] < rank[1] ? -1 : 1;
   return (pair[0]->key > pair[1]->key) - (pair[0]->key < pair[1]->key);

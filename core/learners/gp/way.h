@@ -17,6 +17,13 @@ typedef struct {
   GArray *chain;  /* guint: indices of activities; empty if the graph has gaps along it */
 } ActWay;
 
+/* Whether @self has earned its place in the graph, however rare it is. */
+static inline gboolean
+act_way_recurs (const ActWay *self)
+{
+  return self->journey.route != ACT_NO_ID && self->count > 1;
+}
+
 /* Returns: (transfer full) (element-type ActWay): an array that clears its ways */
 GArray *act_ways_new (void);
 

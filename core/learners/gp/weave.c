@@ -171,9 +171,10 @@ add_span (const Shuttle *shuttle, guint thread, double from, double to)
 static void
 create (const Shuttle *shuttle, guint first, guint n)
 {
-  if (n <= ACT_SHORTEST && n < shuttle->line->n)
-    return;
   guint from = first - (first > 0), end = MIN (first + n + 1, shuttle->line->n);
+  gboolean overhangs = first == 0 || first + n == shuttle->line->n;
+  if ((overhangs ? n : end - from) <= ACT_SHORTEST && n < shuttle->line->n)
+    return;
   g_autoptr (ActLine) thread = act_line_slice (shuttle->line, from, end - from);
   add_span (shuttle, act_index_add (shuttle->weave->threads, thread), 0, act_line_end (thread));
 }
@@ -186,7 +187,14 @@ merge (const Shuttle *shuttle, guint first, const Option *run, guint n)
   double from = CLAMP (run[0].at, 0, act_line_end (thread));
   double to = CLAMP (run[n - 1].at, 0, act_line_end (thread));
   double scale = thread->spacing / shuttle->line->spacing;
-  for (guint station = (guint) ceil (from), i = 0; n > 1 && station <= to; station++) {
+
+  /* A way that starts or ends just short of its thread is taken to go on, or it would leave a kink.
+   */
+  double start = first == 0 && from < 2 * ACT_SHORTEST ? 0 : ceil (from);
+  double end = first + n == shuttle->line->n && to > act_line_end (thread) - 2 * ACT_SHORTEST
+                   ? act_line_end (thread)
+                   : to;
+  for (guint station = (guint) start, i = 0; n > 1 && station <= end; station++) {
     while (i + 2 < n && run[i + 1].at < station)
       i++;
     double gap = run[i + 1].at - run[i].at, row[ACT_MAX_COLUMNS];
@@ -256,7 +264,7 @@ act_weave (GArray *ways, const ActDimensions *dimensions)
   for (shuttle.way = 0; shuttle.way < ways->len; shuttle.way++) {
     ActWay *way = &g_array_index (ways, ActWay, shuttle.way);
     lay_way (&shuttle, way);
-    if (way->journey.route != ACT_NO_ID)
+    if (act_way_recurs (way))
       weave.n_of_routes = act_index_get_size (weave.threads);
   }
   return weave;

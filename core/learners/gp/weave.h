@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   ActIndex *threads;
-  guint n_of_routes;   /* the first threads, which routes created and not strays */
+  guint n_of_routes;   /* the first threads, which recurring ways created */
   GArray *spans;       /* ActSpan, way by way and in order along each */
   guint64 comparisons; /* of a station with a thread: a measure of the work done */
 } ActWeave;
