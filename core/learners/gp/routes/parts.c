@@ -25,6 +25,7 @@
 /* The weight of all bundles, of those that are parts, and of the two largest parts. */
 typedef struct {
   double all, parts, most, second;
+  guint routes;
 } Scatter;
 
 /* Whether the line of @own lies within the lane of @host, but for one probe. The more tracks it is
@@ -122,6 +123,7 @@ measure_scatter (const ActSketch *self)
     const ActBundle *bundle = act_sketch_bundle (self, i);
     double weight = bundle->is_part ? bundle->weight : 0;
     scatter.all += bundle->weight;
+    scatter.routes += bundle->route != ACT_NO_ID;
     scatter.parts += weight;
     scatter.second = MAX (scatter.second, MIN (scatter.most, weight));
     scatter.most = MAX (scatter.most, weight);
@@ -135,9 +137,10 @@ has_own_ends (const ActBundle *bundle, const Scatter *scatter)
   /* The two largest parts may be routes in the making, so they do not count as cut. */
   double cut_share = (scatter->parts - scatter->most - scatter->second) / scatter->all;
   double chance = CHANCE * cut_share * (bundle->route != ACT_NO_ID ? SHARE_TO_STAY : 1);
-  double count = (double) bundle->count;
+  /* A rare host may share its road with busier routes. */
+  double passing = MAX (bundle->host->weight, scatter->all / (scatter->routes + 1));
 
-  if (bundle->name || count < ACT_RECURRENCE || bundle->weight < chance * bundle->host->weight)
+  if (bundle->name || bundle->count < ACT_RECURRENCE || bundle->weight < chance * passing)
     return FALSE;
 
   double uncut = MIN (act_bundle_uncut (bundle, ACT_ENTRY), act_bundle_uncut (bundle, ACT_EXIT));

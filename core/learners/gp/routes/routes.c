@@ -46,6 +46,13 @@ recurs (const ActSketch *self, const ActBundle *bundle, double weight, double to
   return corridor->width < NARROW * corridor->line.extent || weight > SHARE_IF_WIDE * total;
 }
 
+/* Whether @bundle is one track that nothing, not even a part, has followed for a half-life. */
+static gboolean
+was_a_stray (const ActSketch *self, const ActBundle *bundle, double weight)
+{
+  return self->tracks > YOUTH && !bundle->name && bundle->count == 1 && weight < 0.5;
+}
+
 /* One name is one route: that of its oldest bundle. */
 static void
 unite_names (ActSketch *self, GArray *events)
@@ -89,5 +96,7 @@ act_sketch_review_routes (ActSketch *self, GArray *events)
     ActBundle *bundle = act_sketch_bundle (self, i);
     if (bundle->is_part)
       act_sketch_retire_route (self, bundle, bundle->host->route, events);
+    else if (was_a_stray (self, bundle, weights[i]))
+      act_sketch_retire_route (self, bundle, ACT_NO_ID, events);
   }
 }
