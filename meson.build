@@ -26,10 +26,17 @@ if not cc.has_function('LAPACKE_dpotrf_work', dependencies: blas_deps)
   blas_deps += dependency('lapacke')
 endif
 
+video_dep = dependency('gstreamer-video-1.0')
+analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
+if analytics_dep.found()
+  add_project_arguments('-DHAVE_ANALYTICS', language: 'c')
+endif
+
 root_include = include_directories('.')
 
 subdir('core')
 subdir('elements')
 subdir('plugin')
 subdir('tools')
+subdir('pipelines')
 subdir('tests')

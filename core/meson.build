@@ -1,5 +1,5 @@
 core_sources = []
-foreach subject : ['base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw']
+foreach subject : ['base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'vision', 'ground', 'logic']
   subdir(subject)
 endforeach
 
@@ -16,3 +16,4 @@ core_dep = declare_dependency(
   dependencies: [glib_deps, json_dep, maths_dep])
 
 subdir('learners/gp')
+subdir('learners/ahmm')

@@ -10,4 +10,10 @@ GType gst_act_classify_get_type (void);
 GType gst_act_predict_get_type (void);
 GType gst_act_enc_get_type (void);
 
+GType gst_act_track_get_type (void);
+GType gst_act_project_get_type (void);
+GType gst_act_mux_get_type (void);
+GType gst_act_overlay_get_type (void);
+GType gst_act_reason_get_type (void);
+
 G_END_DECLS

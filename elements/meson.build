@@ -9,3 +9,9 @@ meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, 
 element_sources = files(
   'classify.c', 'element.c', 'enc.c', 'filter.c', 'learn.c', 'parse.c', 'predict.c',
   'properties.c', 'simsrc.c')
+
+foreach name : ['track', 'regions', 'project', 'mux', 'overlay', 'reason']
+  if import('fs').exists(name + '.c')
+    element_sources += files(name + '.c')
+  endif
+endforeach

@@ -2,16 +2,32 @@
 
 #define PACKAGE "gst-activity"
 
+#pragma weak gst_act_track_get_type
+#pragma weak gst_act_project_get_type
+#pragma weak gst_act_mux_get_type
+#pragma weak gst_act_overlay_get_type
+#pragma weak gst_act_reason_get_type
+
+static const struct {
+  const char *name;
+  GType (*get_type) (void);
+} elements[] = {
+  { "actparse", gst_act_parse_get_type },       { "actsimsrc", gst_act_sim_src_get_type },
+  { "acttrack", gst_act_track_get_type },       { "actproject", gst_act_project_get_type },
+  { "actmux", gst_act_mux_get_type },           { "actlearn", gst_act_learn_get_type },
+  { "actclassify", gst_act_classify_get_type }, { "actpredict", gst_act_predict_get_type },
+  { "actreason", gst_act_reason_get_type },     { "actoverlay", gst_act_overlay_get_type },
+  { "actenc", gst_act_enc_get_type },
+};
+
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return gst_element_register (plugin, "actparse", GST_RANK_NONE, gst_act_parse_get_type ())
-         && gst_element_register (plugin, "actsimsrc", GST_RANK_NONE, gst_act_sim_src_get_type ())
-         && gst_element_register (plugin, "actlearn", GST_RANK_NONE, gst_act_learn_get_type ())
-         && gst_element_register (plugin, "actclassify", GST_RANK_NONE,
-                                  gst_act_classify_get_type ())
-         && gst_element_register (plugin, "actpredict", GST_RANK_NONE, gst_act_predict_get_type ())
-         && gst_element_register (plugin, "actenc", GST_RANK_NONE, gst_act_enc_get_type ());
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++)
+    if (elements[i].get_type
+        && !gst_element_register (plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
+      return FALSE;
+  return TRUE;
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, activity,

@@ -11,7 +11,7 @@ subdir('support')
 # Each folder sets `programs`, its test programs, and `needs`, what they link with.
 foreach suite : [
   'base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'routes', 'gp', 'elements',
-  'tools',
+  'tools', 'ahmm', 'swapping', 'vision', 'video', 'logic', 'reasoners',
 ]
   subdir(suite)
   foreach name : programs

@@ -41,7 +41,7 @@ configure() {
   shift
   install_packages gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libjson-glib-dev \
     libcsv-dev libcairo2-dev libopenblas-dev liblapacke-dev libgstreamer1.0-dev \
-    gstreamer1.0-tools fonts-dejavu-core || return
+    libgstreamer-plugins-base1.0-dev gstreamer1.0-tools fonts-dejavu-core || return
 
   if [[ ! -f $folder/build.ninja ]]; then
     quietly meson setup "$@" "$folder" "$root"

@@ -10,7 +10,8 @@ typedef struct {
   ActModel *model;         /* %NULL to use the one that each frame carries */
   guint top_k;             /* 1 to %ACT_MAX_RANKED */
   double false_alarm_rate; /* the share of ordinary tracks that may raise an alarm */
-  gboolean silent;         /* add recognitions only, and leave the events alone */
+  double lag;      /* seconds that a recognition waits for later observations to improve it */
+  gboolean silent; /* add recognitions only, and leave the events alone */
 } ActClassifierSettings;
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct {
   char *path;
   GMutex save_lock; /* taken first; keeps an older text from replacing a newer */
 
+  gint live;
+
   GMutex lock; /* over the subclass and everything below */
   ActSpace *space;
   ActModel *model;
@@ -59,6 +61,8 @@ act_learner_class_init (ActLearnerClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = act_learner_dispose;
   G_OBJECT_CLASS (klass)->finalize = act_learner_finalize;
+  g_signal_new ("progress", ACT_TYPE_LEARNER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                1, G_TYPE_DOUBLE);
 }
 
 static void
@@ -328,6 +332,45 @@ act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError 
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&priv->save_error));
   return FALSE;
+}
+
+void
+act_learner_finish (ActLearner *self, ActFrame *frame)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  ActLearnerClass *klass = ACT_LEARNER_GET_CLASS (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
+  g_autoptr (GArray) events = act_events_new ();
+  if (!priv->space || !klass->finish || !klass->finish (self, events))
+    return;
+  publish (self);
+  priv->unsaved = TRUE;
+  for (guint i = 0; frame && i < events->len; i++) {
+    ActEvent *change = &g_array_index (events, ActEvent, i);
+    act_frame_insert_event (frame, -1, ACT_EVENT_MODEL, frame->time, NULL, NULL)->model =
+        change->model;
+    *change = (ActEvent){ 0 };
+  }
+}
+
+void
+act_learner_set_live (ActLearner *self, gboolean live)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  g_atomic_int_set (&priv->live, live);
+}
+
+gboolean
+act_learner_is_live (ActLearner *self)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  return g_atomic_int_get (&priv->live);
+}
+
+void
+act_learner_report_progress (ActLearner *self, double share)
+{
+  g_signal_emit_by_name (self, "progress", share);
 }
 
 ActModel *

@@ -19,6 +19,9 @@ struct _ActLearnerClass {
   /* Learns @path and appends what changed to @events. Returns whether a new snapshot is due. */
   gboolean (*learn) (ActLearner *self, const ActPath *path, GArray *events);
 
+  /* May be %NULL. Completes slow work at the end of the stream, and returns as `learn` does. */
+  gboolean (*finish) (ActLearner *self, GArray *events);
+
   /* Returns: (transfer full): what is known now. It must not alter what is learned later. */
   ActModel *(*snapshot) (ActLearner *self);
 
@@ -52,6 +55,16 @@ gboolean act_learner_save (ActLearner *self, GError **error);
  * learns the tracks and pieces that end in it and appends model events. Also fails if a periodic
  * save has failed since the last call. */
 gboolean act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError **error);
+
+/* Completes slow work at the end of the stream, and appends model events to @frame, if given. */
+void act_learner_finish (ActLearner *self, ActFrame *frame);
+
+/* A live stream must never wait for slow work; a file does, so that results repeat. */
+void act_learner_set_live (ActLearner *self, gboolean live);
+gboolean act_learner_is_live (ActLearner *self);
+
+/* For subclasses, on any thread: says that slow work is a @share done, by the "progress" signal. */
+void act_learner_report_progress (ActLearner *self, double share);
 
 /* Returns: (transfer full): the current snapshot */
 ActModel *act_learner_get_model (ActLearner *self);

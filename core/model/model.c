@@ -84,6 +84,13 @@ act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sig
   ACT_MODEL_GET_CLASS (self)->observe (self, follower, sighting, recognition, surprise);
 }
 
+void
+act_model_smooth (ActModel *self, const ActFollower *follower, const ActSighting *later, guint n,
+                  ActRecognition *recognition)
+{
+  ACT_MODEL_GET_CLASS (self)->smooth (self, follower, later, n, recognition);
+}
+
 ActJourney
 act_model_conclude (ActModel *self, const ActPath *path)
 {

@@ -44,6 +44,8 @@ struct _ActModelClass {
   ActFollower *(*follow) (ActModel *self);
   void (*observe) (ActModel *self, ActFollower *follower, const ActSighting *sighting,
                    ActRecognition *recognition, ActSurprise *surprise);
+  void (*smooth) (ActModel *self, const ActFollower *follower, const ActSighting *later, guint n,
+                  ActRecognition *recognition);
   ActJourney (*conclude) (ActModel *self, const ActPath *path);
   guint (*foresee) (ActModel *self, const ActRecognition *recognition, const double *position,
                     double horizon, ActGuess guesses[ACT_MAX_GUESSES]);
@@ -75,6 +77,11 @@ ActFollower *act_model_follow (ActModel *self);
  * `warming_up`; it may be %NULL if only the surprise is wanted. */
 void act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,
                         ActRecognition *recognition, ActSurprise *surprise);
+
+/* Improves the @recognition that @follower last gave, in the light of the @n sightings that came
+ * @later. It changes only `activities`, `routes` and `unknown`. */
+void act_model_smooth (ActModel *self, const ActFollower *follower, const ActSighting *later,
+                       guint n, ActRecognition *recognition);
 
 /* The route of a finished track, which may have started late or ended early. */
 ActJourney act_model_conclude (ActModel *self, const ActPath *path);

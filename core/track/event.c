@@ -10,6 +10,8 @@ event_clear (gpointer data)
   g_clear_pointer (&self->chain, g_array_unref);
   g_clear_pointer (&self->model.old_ids, g_array_unref);
   g_clear_pointer (&self->model.new_ids, g_array_unref);
+  g_clear_pointer (&self->recognition, g_free);
+  g_clear_pointer (&self->verdict.other, act_track_unref);
 }
 
 GArray *
@@ -42,6 +44,10 @@ act_events_copy (const GArray *events)
     ActEvent *event = &g_array_index (copy, ActEvent, i);
     if (event->track)
       act_track_ref (event->track);
+    if (event->verdict.other)
+      act_track_ref (event->verdict.other);
+    if (event->recognition)
+      event->recognition = g_memdup2 (event->recognition, sizeof *event->recognition);
     event->history = act_history_copy (&event->history);
     event->chain = ids_copy (event->chain);
     event->model.old_ids = ids_copy (event->model.old_ids);

@@ -4,7 +4,8 @@
 #include "core/track/state.h"
 G_BEGIN_DECLS
 
-/* States, recognitions and predictions are read from a frame and never held in an #ActEvent. */
+/* States, predictions, constraints and ticks are read from a frame and never held in an #ActEvent.
+ * Nor are recognitions, unless they lag. */
 typedef enum {
   ACT_EVENT_STATE = 1 << 0,
   ACT_EVENT_TRACK_START = 1 << 1,
@@ -16,6 +17,11 @@ typedef enum {
   ACT_EVENT_PREDICTION = 1 << 7,
   ACT_EVENT_TRACK_END = 1 << 8,
   ACT_EVENT_MODEL = 1 << 9,
+  ACT_EVENT_CONSTRAINT = 1 << 10,
+  ACT_EVENT_ALERT = 1 << 11,
+  ACT_EVENT_VIOLATION = 1 << 12,
+  ACT_EVENT_SOURCE = 1 << 13,
+  ACT_EVENT_TICK = 1 << 14,
   ACT_EVENT_PIECE = 1 << 30, /* a finished part of a track that goes on; for learners only */
 } ActEventType;
 
@@ -41,6 +47,18 @@ typedef enum {
   ACT_PART_ZONE,
 } ActPart;
 
+typedef enum {
+  ACT_SOURCE_LOST,
+  ACT_SOURCE_RESTORED,
+  ACT_SOURCE_CLOCK_RESET,
+} ActSourceChange;
+
+typedef enum {
+  ACT_FALSE,
+  ACT_UNKNOWN,
+  ACT_TRUE
+} ActTruth;
+
 /* Which way a whole track went. Each id may be %ACT_NO_ID. */
 typedef struct {
   guint route, entry, exit;
@@ -51,7 +69,7 @@ typedef struct {
 typedef struct {
   ActEventType type;
   gint64 time;     /* of the observation concerned; its frame's time is when it was decided */
-  ActTrack *track; /* %NULL for a model event */
+  ActTrack *track; /* %NULL for a model or source event */
   const char *class_name; /* interned, or %NULL */
   ActHistory history;     /* track-end and piece: what is there to learn */
   GArray *chain;          /* activity events and a classified track-end: ids, as guint */
@@ -79,6 +97,17 @@ typedef struct {
     ActPart of;
     GArray *old_ids, *new_ids; /* guint */
   } model;
+  ActRecognition *recognition; /* one that lags */
+  struct {
+    const char *name;   /* of the rule; interned */
+    ActTrack *other;    /* the second object of a pair, or %NULL */
+    ActTruth active;    /* whether an alert starts or ends, or a requirement is violated */
+    const char *reason; /* static: why it was cut short, or %NULL */
+  } verdict;
+  struct {
+    const char *name; /* interned, or %NULL */
+    ActSourceChange change;
+  } source;
 } ActEvent;
 
 /* Returns: (transfer full) (element-type ActEvent): an array that clears its events */

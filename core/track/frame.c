@@ -41,6 +41,7 @@ act_frame_unref (ActFrame *self)
   g_free (self->states);
   drop_conclusions (self);
   g_clear_pointer (&self->events, g_array_unref);
+  g_clear_pointer (&self->certainties, g_array_unref);
   g_clear_object (&self->model);
   act_space_unref (self->space);
   g_free (self);
@@ -68,6 +69,7 @@ act_frame_make_writable (ActFrame *self)
 
   copy->events = self->events ? act_events_copy (self->events) : NULL;
   copy->n_states = self->n_states;
+  copy->lagging = self->lagging;
   copy->n_horizons = self->n_horizons;
   copy->states = g_memdup2 (self->states, n * sizeof (ActState));
   copy->recognitions = g_memdup2 (self->recognitions, n * sizeof (ActRecognition));
@@ -77,8 +79,30 @@ act_frame_make_writable (ActFrame *self)
       act_track_ref (self->states[i].track);
     copy->states[i].history = act_history_copy (&self->states[i].history);
   }
+  for (guint i = 0; self->certainties && i < self->certainties->len; i++)
+    act_frame_add_certainty (copy, &g_array_index (self->certainties, ActCertainty, i));
   act_frame_unref (self);
   return copy;
+}
+
+static void
+certainty_clear (gpointer data)
+{
+  ActCertainty *certainty = data;
+  g_clear_pointer (&certainty->tracks[0], act_track_unref);
+  g_clear_pointer (&certainty->tracks[1], act_track_unref);
+}
+
+void
+act_frame_add_certainty (ActFrame *self, const ActCertainty *certainty)
+{
+  if (!self->certainties) {
+    self->certainties = g_array_new (FALSE, FALSE, sizeof (ActCertainty));
+    g_array_set_clear_func (self->certainties, certainty_clear);
+  }
+  g_array_append_vals (self->certainties, certainty, 1);
+  for (guint i = 0; i < 2 && certainty->tracks[i]; i++)
+    act_track_ref (certainty->tracks[i]);
 }
 
 ActEvent *

@@ -4,6 +4,14 @@
 #include <glib-object.h>
 G_BEGIN_DECLS
 
+/* How certain it is that a constraint holds just now. */
+typedef struct {
+  const char *name;       /* interned */
+  ActTrack *tracks[2];    /* owned; the second is %NULL unless it is about a pair */
+  const char *class_name; /* of the first */
+  double p;               /* NaN if unknown */
+} ActCertainty;
+
 /* Reference-counted and copied on write. It owns all its members. */
 typedef struct {
   guint64 number; /* rises along a stream, so that a repeated frame can be ignored */
@@ -15,8 +23,10 @@ typedef struct {
   guint n_states; /* the objects observed at this instant */
   ActState *states;
   ActRecognition *recognitions; /* one for each state, or %NULL; g_free()d */
+  gboolean lagging;             /* users get later, smoothed recognitions as events instead */
   guint n_horizons;
   ActPrediction *predictions; /* n_states x n_horizons by rows, or %NULL; g_free()d */
+  GArray *certainties;        /* ActCertainty, or %NULL */
 } ActFrame;
 
 ActFrame *act_frame_new (ActSpace *space, guint64 number, gint64 time);
@@ -36,6 +46,9 @@ ActFrame *act_frame_make_writable (ActFrame *self);
  */
 ActEvent *act_frame_insert_event (ActFrame *self, int index, ActEventType type, gint64 time,
                                   ActTrack *track, const char *class_name);
+
+/* Appends a copy of @certainty, with its own references to the tracks. */
+void act_frame_add_certainty (ActFrame *self, const ActCertainty *certainty);
 
 /* Moves the events to a frame of their own, which has the same time, space and model.
  *

@@ -48,7 +48,8 @@ typedef struct {
   double velocity[ACT_MAX_AXES];                  /* per second */
   double cov[2 * ACT_MAX_AXES][2 * ACT_MAX_AXES]; /* velocity starts at %ACT_MAX_AXES */
   float fields[ACT_MAX_FIELDS];                   /* in the space's order; NaN where missing */
-  ActHistory history;                             /* ends with `observed` */
+  float box[4];       /* left, top, width and height in its image; a width of 0 for none */
+  ActHistory history; /* ends with `observed` */
 } ActState;
 
 G_END_DECLS

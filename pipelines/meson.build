@@ -1,0 +1,2 @@
+subdir('live')
+subdir('embedding')

@@ -1,0 +1,2 @@
+programs = []
+needs = [core_dep]
