@@ -93,10 +93,11 @@ choose_way (const ActMap *map, GRand *random)
   if (!route)
     return walk (map, random);
 
-  GArray *points = route->n_chain > 0
-                       ? act_map_smooth_chain (map, route->chain, route->n_chain)
-                       : g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (ActMapPoint)),
-                                              route->line.points, route->line.n);
+  /* A route's own line has its own stops and ends, which activities that it shares do not. */
+  GArray *points = route->line.n > 0
+                       ? g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (ActMapPoint)),
+                                              route->line.points, route->line.n)
+                       : act_map_smooth_chain (map, route->chain, route->n_chain);
   return (Way){ points, name_route (route), route->line.pace_deviation };
 }
 

@@ -8,6 +8,9 @@
 
 #define BASELINE "fakesrc num-buffers=%u ! identity ! identity ! identity ! identity"
 
+/* A run of this many seconds is steady enough not to be repeated. */
+#define LONG_RUN 2
+
 typedef struct {
   const char *name;
   const char *horizon;
@@ -22,8 +25,8 @@ static const Scene scenes[] = {
   { "grand-central", "4" },
   { "uav-grid", "1", "uav-grid" },
   { "roundabout", "3", "roundabout" },
-  { "city-4", "3", "city", 4, 4000 },
-  { "city-70", "3", "city", 70, 10000 },
+  { "city-4", "3", "city", 4, 2000 },
+  { "city-70", "3", "city", 70, 5000 },
 };
 
 enum {
@@ -132,7 +135,8 @@ measure (const Scene *scene, const char *path, guint states)
       g_string_append_printf (job, " ! %s", stages[i]);
       if (i == PREDICT)
         g_string_append_printf (job, " horizons=%s", scene->horizon);
-      best[i] = fmin (turn ? best[i] : INFINITY, run (job->str));
+      if (turn == 0 || best[i] < LONG_RUN)
+        best[i] = fmin (turn ? best[i] : INFINITY, run (job->str));
     }
   }
 

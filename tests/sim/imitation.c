@@ -106,6 +106,23 @@ test_walks_the_graph_without_routes (void)
 }
 
 static void
+test_a_route_keeps_to_its_own_line (void)
+{
+  g_autoptr (Fork) model = g_object_new (fork_model_get_type (), NULL);
+  ActMapRoute route = { .id = 4, .evidence = 1, .line = model->activities[1].line };
+
+  model->map.n_routes = 1;
+  model->map.routes = &route;
+  g_autoptr (GPtrArray) paths = simulate (
+      &(ActSimulatorSettings){ .model = ACT_MODEL (model), .num_tracks = 1, .labelled = TRUE },
+      NULL);
+  const ActPath *path = paths->pdata[0];
+  g_assert_cmpstr (path->route, ==, "route-4");
+  for (guint i = 0; i < path->n; i++)
+    g_assert_cmpfloat_with_epsilon (path->samples[i].position[0], 100, 4 * WIDTH);
+}
+
+static void
 test_an_empty_model_is_refused (void)
 {
   g_autoptr (Fork) model = g_object_new (fork_model_get_type (), NULL);
@@ -124,5 +141,6 @@ main (int argc, char **argv)
   g_test_add_func ("/imitation/walks-the-graph-without-routes",
                    test_walks_the_graph_without_routes);
   g_test_add_func ("/imitation/an-empty-model-is-refused", test_an_empty_model_is_refused);
+  g_test_add_func ("/imitation/a-route-keeps-to-its-own-line", test_a_route_keeps_to_its_own_line);
   return g_test_run ();
 }
