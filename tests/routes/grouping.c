@@ -202,9 +202,9 @@ test_classes_follow_their_lane (void)
                   (Trip){ &east, .north = i % 3 ? 0 : LANE, .class_name = i % 3 ? "car" : "bus" },
                   1);
   const ActGroup *buses = &traffic_view (traffic)->groups[1];
-  g_assert_cmpuint (buses->n_classes, ==, 1);
-  g_assert_cmpstr (buses->classes[0].name, ==, "bus");
-  g_assert_cmpfloat_with_epsilon (buses->classes[0].weight, buses->weight, 1e-6);
+  g_assert_cmpuint (buses->n_members, >, 10);
+  for (guint m = 0; m < buses->n_members; m++)
+    g_assert_cmpstr (buses->members[m].path->class_name, ==, "bus");
 }
 
 static void

@@ -8,7 +8,7 @@ test_a_replacement_takes_over (void)
   traffic_send (traffic, (Trip){ &left }, 3000);
   traffic_send (traffic, (Trip){ &right }, 260);
   g_assert_cmpuint (traffic_view (traffic)->groups[0].route, ==, 2);
-  g_assert_cmpuint (traffic->view->groups[1].idle, ==, 260);
+  g_assert_cmpuint (traffic->view->groups[1].route, ==, 1);
 
   traffic_send (traffic, (Trip){ &right }, 2300);
   g_assert_cmpuint (traffic_view (traffic)->n_groups, ==, 1);

@@ -42,31 +42,6 @@ draw (guint64 serial, guint n)
   return (guint) (((mixed ^ (mixed >> 29)) * 0x9e3779b97f4a7c15 >> 32) % n);
 }
 
-void
-act_classes_add (ActClassShare *classes, guint *n, const char *name, double weight)
-{
-  guint lightest = 0;
-
-  for (guint i = 0; i < *n; i++) {
-    if (classes[i].name == name) {
-      classes[i].weight += weight;
-      return;
-    }
-    lightest = classes[i].weight < classes[lightest].weight ? i : lightest;
-  }
-  if (name)
-    classes[*n < ACT_MAX_CLASSES ? (*n)++ : lightest] = (ActClassShare){ name, weight };
-}
-
-/* Gives @name a @share of the whole. */
-static void
-mix_class (ActBundle *self, const char *name, double share)
-{
-  for (guint i = 0; i < self->n_classes; i++)
-    self->classes[i].weight *= 1 - share;
-  act_classes_add (self->classes, &self->n_classes, name, share);
-}
-
 static guint
 count_samples (const ActShape *shape)
 {
@@ -89,7 +64,6 @@ act_bundle_take (ActBundle *self, const ActPath *path, const ActShape *shape, gu
   g_array_append_val (self->traces, trace);
   self->count++;
   self->weight++;
-  mix_class (self, path->class_name, 1 / self->weight);
 
   guint fitted = self->corridor ? self->corridor->n : 0;
   if ((self->traces->len - fitted) * REFIT_SHARE >= fitted)
@@ -139,30 +113,12 @@ compare_serials (gconstpointer a, gconstpointer b)
   return (first->serial > second->serial) - (first->serial < second->serial);
 }
 
-/* What @from hands over: a @share of its weight, with the classes of the members that go. */
+/* @from hands over a @share of its tracks. */
 static void
 inherit (ActBundle *self, const ActBundle *from, double share)
 {
-  double weight = share * from->weight, total = self->weight + weight;
-
-  if (!(total > 0))
-    return;
-  mix_class (self, NULL, weight / total);
-  for (guint i = 0; i < from->n_classes; i++)
-    act_classes_add (self->classes, &self->n_classes, from->classes[i].name,
-                     from->classes[i].weight * weight / total);
-  self->weight = total;
+  self->weight += share * from->weight;
   self->count += (guint64) rint (share * (double) from->count);
-}
-
-/* A new lane may hold other classes than the road that it was part of; its members tell. */
-static void
-recount_classes (ActBundle *self)
-{
-  self->n_classes = 0;
-  for (guint i = 0, seen = 0; i < self->traces->len; i++)
-    if (act_bundle_trace (self, i)->path)
-      mix_class (self, act_bundle_trace (self, i)->path->class_name, 1.0 / ++seen);
 }
 
 void
@@ -173,7 +129,7 @@ act_bundle_deal (ActBundle *a, ActBundle *b, const gboolean *sides)
   for (guint s = 0; s < 2; s++) {
     pair[s]->traces = g_array_new (FALSE, FALSE, sizeof (ActTrace));
     pair[s]->weight = 0;
-    pair[s]->count = pair[s]->n_members = pair[s]->n_classes = 0;
+    pair[s]->count = pair[s]->n_members = 0;
   }
   for (guint s = 0; s < 2 && before[s].traces->len > 0; s++) {
     double dealt[2] = { 0 };
@@ -188,8 +144,6 @@ act_bundle_deal (ActBundle *a, ActBundle *b, const gboolean *sides)
   }
   for (guint s = 0; s < 2; s++) {
     g_array_sort (pair[s]->traces, compare_serials);
-    if (before[1].traces->len == 0)
-      recount_classes (pair[s]);
     g_array_unref (before[s].traces);
   }
 }

@@ -6,7 +6,6 @@ G_BEGIN_DECLS
 
 #define ACT_MAX_MEMBERS 32
 #define ACT_MAX_TRACES 512
-#define ACT_MAX_CLASSES 8
 
 enum {
   ACT_ENTRY,
@@ -27,8 +26,6 @@ struct _ActBundle {
   gboolean changed; /* the corridor is new since the last regrouping */
   GArray *traces;   /* by rising serial */
   guint n_members;
-  guint n_classes;
-  ActClassShare classes[ACT_MAX_CLASSES]; /* weights are shares of one */
 };
 
 static inline ActTrace *
@@ -61,8 +58,5 @@ void act_bundle_deal (ActBundle *a, ActBundle *b, const gboolean *sides);
 
 /* The share of members that were not cut at @end. */
 double act_bundle_uncut (const ActBundle *self, guint end);
-
-/* Adds @weight to @name among the @n @classes. A full list gives up its lightest. */
-void act_classes_add (ActClassShare *classes, guint *n, const char *name, double weight);
 
 G_END_DECLS

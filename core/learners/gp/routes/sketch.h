@@ -10,11 +10,6 @@ typedef struct {
   double weight;
 } ActMember;
 
-typedef struct {
-  const char *name; /* interned */
-  double weight;
-} ActClassShare;
-
 /* Tracks that go the same way. Weights are numbers of tracks, faded by age. */
 typedef struct {
   guint key;         /* the same for as long as the group lasts; never reused */
@@ -23,11 +18,8 @@ typedef struct {
   guint entry, exit; /* ids of zones, or %ACT_NO_ID */
   double weight;     /* counting the tracks that showed only a part of it */
   guint64 count;     /* the same, not faded */
-  guint64 idle;      /* tracks added to the sketch since this group last took one */
   guint n_members;
   const ActMember *members; /* the first is a typical one that goes the whole way */
-  guint n_classes;
-  const ActClassShare *classes;
 } ActGroup;
 
 /* An immutable, reference-counted view of a sketch. */

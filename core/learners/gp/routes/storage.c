@@ -47,19 +47,6 @@ write_traces (const ActBundle *bundle, ActJsonWriter *json, guint axes)
 }
 
 static void
-write_classes (const ActBundle *bundle, ActJsonWriter *json)
-{
-  act_json_begin_array (json, "classes", ACT_JSON_INLINE);
-  for (guint i = 0; i < bundle->n_classes; i++) {
-    act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-    act_json_put_string (json, "name", bundle->classes[i].name);
-    act_json_put_number (json, "share", bundle->classes[i].weight);
-    act_json_end_object (json);
-  }
-  act_json_end_array (json);
-}
-
-static void
 write_bundle (const ActBundle *bundle, ActJsonWriter *json, guint axes)
 {
   act_json_begin_object (json, NULL, ACT_JSON_SPREAD);
@@ -74,7 +61,6 @@ write_bundle (const ActBundle *bundle, ActJsonWriter *json, guint axes)
   act_json_put_boolean (json, "part", bundle->is_part);
   act_json_put_boolean (json, "changed", bundle->changed);
   act_json_put_integer (json, "fitted", bundle->corridor->n);
-  write_classes (bundle, json);
   write_traces (bundle, json, axes);
   act_json_end_object (json);
 }
@@ -190,17 +176,6 @@ read_traces (const Reading *self, ActBundle *bundle, JsonObject *object)
 }
 
 static void
-read_classes (const Reading *self, ActBundle *bundle, JsonObject *object)
-{
-  bundle->n_classes = act_json_get_length (self->json, object, "classes", ACT_MAX_CLASSES);
-  for (guint i = 0; i < bundle->n_classes; i++) {
-    JsonObject *item = act_json_get_element (self->json, object, "classes", i);
-    bundle->classes[i].name = act_json_get_name (self->json, item, "name");
-    bundle->classes[i].weight = act_json_get_number (self->json, item, "share", 0, 2);
-  }
-}
-
-static void
 read_corridor (const Reading *self, ActBundle *bundle, JsonObject *object)
 {
   guint fitted = read_id (self, object, "fitted", bundle->traces->len);
@@ -233,7 +208,6 @@ read_bundle (const Reading *self, JsonObject *object)
   bundle->count = act_json_get_integer (self->json, object, "count", 0, (gint64) MAX_COUNT);
   bundle->is_part = act_json_get_boolean (self->json, object, "part");
   bundle->changed = act_json_get_boolean (self->json, object, "changed");
-  read_classes (self, bundle, object);
   read_traces (self, bundle, object);
   read_corridor (self, bundle, object);
 }

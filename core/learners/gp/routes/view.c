@@ -14,7 +14,6 @@ typedef struct {
   ActGroup *groups;
   ActCorridor **corridors; /* of each group */
   ActMember *members;
-  ActClassShare *classes;
 } View;
 
 typedef struct {
@@ -34,7 +33,6 @@ view_clear (gpointer data)
   g_free (self->groups);
   g_free (self->corridors);
   g_free (self->members);
-  g_free (self->classes);
 }
 
 ActGrouping *
@@ -59,24 +57,20 @@ compare_ranks (const void *a, const void *b)
   return first->index < second->index ? -1 : 1;
 }
 
-/* Adds the tracks of @bundle to @group, and as many of its members as fill it to @limit. */
+/* Adds the tracks of @bundle to @group, and as many of its members as it has room for. */
 static void
-add_bundle (View *self, ActGroup *group, const ActBundle *bundle, guint limit, guint64 tracks)
+add_bundle (View *self, ActGroup *group, const ActBundle *bundle)
 {
   ActMember *members = (ActMember *) group->members;
   guint n = bundle->traces->len;
 
   group->count += bundle->count;
-  group->idle = MIN (group->idle, tracks - act_bundle_latest (bundle));
-  for (guint c = 0; c < bundle->n_classes; c++)
-    act_classes_add ((ActClassShare *) group->classes, &group->n_classes, bundle->classes[c].name,
-                     bundle->classes[c].weight * bundle->weight);
   for (guint i = 0; i < n; i++) {
     ActPath *path = act_bundle_trace (bundle, (bundle->corridor->typical + i) % n)->path;
     if (!path)
       continue;
     g_ptr_array_add (self->grouping.paths, act_path_ref (path));
-    if (group->n_members < limit)
+    if (group->n_members < ACT_MAX_MEMBERS)
       members[group->n_members++] = (ActMember){ path, bundle->weight / bundle->n_members };
   }
 }
@@ -110,18 +104,15 @@ add_groups (View *self, const ActSketch *sketch, const Rank *ranks)
                          bundle->zones[ACT_ENTRY],
                          bundle->zones[ACT_EXIT],
                          ranks[g].weight,
-                         .idle = G_MAXUINT64,
-                         .members = members,
-                         .classes = self->classes + (gsize) g * ACT_MAX_CLASSES };
+                         .members = members };
     self->corridors[g] = act_corridor_ref (bundle->corridor);
-    add_bundle (self, group, bundle, ACT_MAX_MEMBERS, sketch->tracks);
+    add_bundle (self, group, bundle);
     members += ACT_MAX_MEMBERS;
   }
   for (guint i = 0; i < sketch->bundles->len; i++) {
     const ActBundle *part = act_sketch_bundle (sketch, i);
     if (part->is_part)
-      add_bundle (self, group_of[act_sketch_find_key (sketch, part->host->key)], part,
-                  ACT_MAX_MEMBERS, sketch->tracks);
+      add_bundle (self, group_of[act_sketch_find_key (sketch, part->host->key)], part);
   }
 }
 
@@ -136,7 +127,6 @@ act_sketch_view (const ActSketch *self)
   view->scale = self->scale;
   view->corridors = g_new (ActCorridor *, n);
   view->members = g_new (ActMember, n * ACT_MAX_MEMBERS);
-  view->classes = g_new (ActClassShare, n * ACT_MAX_CLASSES);
   grouping->groups = view->groups = g_new (ActGroup, n);
   grouping->n_zones = self->zones->len;
   grouping->zones = g_memdup2 (self->zones->data, self->zones->len * sizeof (ActMapZone));
