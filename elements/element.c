@@ -36,11 +36,22 @@ gst_act_post (gpointer element, GstMessageType type, const GError *error)
                                          : gst_message_new_warning (source, posted, NULL));
 }
 
+/* An error makes the application stop, so what queues still hold must go through first. The gap
+ * lets the sinks preroll: gst-launch 1.22 hangs on an error that comes before it is listening. */
+static void
+settle_downstream (GstActElement *self)
+{
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  gst_pad_push_event (self->srcpad, gst_event_new_gap (0, GST_CLOCK_TIME_NONE));
+  gst_pad_peer_query (self->srcpad, drain);
+}
+
 /* On GST_FLOW_ERROR the source would bury the cause under an "internal data stream error". */
 GstFlowReturn
 gst_act_element_fail (GstActElement *self, const GError *error)
 {
   self->failed = TRUE;
+  settle_downstream (self);
   gst_act_post (self, GST_MESSAGE_ERROR, error);
   return GST_FLOW_EOS;
 }

@@ -79,15 +79,6 @@ push_frame (GstActParse *self, ActFrame *frame)
   return gst_pad_push (self->parent.srcpad, buffer);
 }
 
-/* An error stops the application, so what queues still hold must be learned first. */
-static GstFlowReturn
-drain_and_fail (GstActParse *self, const GError *error)
-{
-  g_autoptr (GstQuery) drain = gst_query_new_drain ();
-  gst_pad_peer_query (self->parent.srcpad, drain);
-  return gst_act_element_fail (&self->parent, error);
-}
-
 static GstFlowReturn
 push_frames (GstActParse *self)
 {
@@ -105,7 +96,7 @@ push_frames (GstActParse *self)
   if (skipped && !self->warned)
     gst_act_post (self, GST_MESSAGE_WARNING, skipped);
   self->warned = skipped != NULL;
-  return error ? drain_and_fail (self, error) : flow;
+  return error ? gst_act_element_fail (&self->parent, error) : flow;
 }
 
 static GstFlowReturn

@@ -141,14 +141,24 @@ act_cell_read_frame (const char *text, ActNotation *notation, double fps, gint64
   return NULL;
 }
 
+/* Returns: (transfer full): the strict form, where spreadsheets write slashes and drop seconds */
+static char *
+spell_date (const char *day, const char *text)
+{
+  const char *colon = strchr (text, ':');
+  const char *seconds = colon && strlen (colon) == strlen (":mm") ? ":00" : "";
+  char *whole = g_strconcat (day ? day : "", day ? "T" : "", text, seconds, NULL);
+  return g_strdelimit (whole, "/", '-');
+}
+
 const char *
 act_cell_read_date (const char *day, const char *text, gint64 *time)
 {
-  g_autofree char *joined = day ? g_strconcat (day, "T", text, NULL) : NULL;
+  g_autofree char *whole = spell_date (day, text);
   g_autoptr (GTimeZone) utc = g_time_zone_new_utc ();
-  g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (day ? joined : text, utc);
+  g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (whole, utc);
   if (!date)
-    return "is neither a number nor an ISO 8601 date and time, such as 2024-03-15T10:00:00Z";
+    return "is not a date and time with the year first, such as 2024-03-15T10:00:00Z";
 
   gint64 seconds = g_date_time_to_unix (date);
   if (ABS (seconds) >= MAX_TIME / ACT_SECOND)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_TEXT_SHOWN 60
+#define FIRST_DAY "1970-01-01" /* makes a time of day count seconds from midnight */
 #define AIS_NO_LATITUDE 91
 #define DEEPSTREAM_NO_ID "18446744073709551615"
 
@@ -169,6 +170,12 @@ pick_fields (const ActObserver *self, ActSpace *space, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_time_of_day (const char *text)
+{
+  return text[strspn (text, "0123456789")] == ':';
+}
+
 /* Takes the space and the kind of time from this row, until a row proves good. */
 static gboolean
 settle (ActObserver *self, GError **error)
@@ -189,7 +196,8 @@ settle (ActObserver *self, GError **error)
   gint64 time;
   const char *text = get_cell (self, ACT_ROLE_TIME);
   self->dated = strpbrk (text, ":/T") != NULL;
-  self->utc = self->dated || !act_cell_read_date (NULL, get_cell (self, ACT_ROLE_DATE), &time);
+  self->utc = (self->dated && (!is_time_of_day (text) || is_given (self, ACT_ROLE_DATE)))
+              || !act_cell_read_date (NULL, get_cell (self, ACT_ROLE_DATE), &time);
   return TRUE;
 }
 
@@ -199,9 +207,9 @@ read_time (ActObserver *self, GError **error)
   gint64 *time = &self->observation.time;
   const char *text = get_cell (self, ACT_ROLE_TIME);
   if (self->dated) {
-    gboolean apart = is_given (self, ACT_ROLE_DATE) && !strchr (text, 'T') && !strchr (text, ' ');
-    const char *day = apart ? get_cell (self, ACT_ROLE_DATE) : NULL;
-    return check (self, ACT_ROLE_TIME, act_cell_read_date (day, text, time), error);
+    const char *day = is_given (self, ACT_ROLE_DATE) ? get_cell (self, ACT_ROLE_DATE) : FIRST_DAY;
+    return check (self, ACT_ROLE_TIME,
+                  act_cell_read_date (is_time_of_day (text) ? day : NULL, text, time), error);
   }
   if (act_columns_has (&self->columns, ACT_ROLE_TIME))
     return check (self, ACT_ROLE_TIME,

@@ -132,10 +132,12 @@ reject_row (ActParser *self, const GError *error)
   self->error = locate (self, error);
 }
 
+/* A whole @row may begin with a # too, as an id or a spreadsheet's #VALUE! does. */
 static gboolean
-is_comment (const char *line)
+is_comment (const char *line, const ActRow *row)
 {
-  return *line == '#' || g_str_has_prefix (line, "//") || g_str_has_prefix (line, "```");
+  return (*line == '#' && (!row || line[1] == ' ')) || g_str_has_prefix (line, "//")
+         || g_str_has_prefix (line, "```");
 }
 
 /* Returns: (nullable): what the first @line shows the input to be, if that is not read here */
@@ -246,8 +248,7 @@ read_line (ActParser *self, const char *line, gsize length)
   const ActRow *row = read_row (self, line, length, &error);
   if (row)
     observe_row (self, row, &error);
-  /* A row may begin with a # too, as in an id, so only what is no row can be a comment. */
-  if (error && !is_comment (line))
+  if (error && !is_comment (line, row))
     reject_row (self, error);
 }
 

@@ -1,2 +1,2 @@
-programs = []
+programs = ['json']
 needs = [core_dep]

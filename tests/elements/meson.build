@@ -1,2 +1,2 @@
-programs = []
-needs = [core_dep]
+programs = ['parse', 'models', 'flow', 'recordings']
+needs = [support_dep]

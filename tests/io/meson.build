@@ -1,2 +1,2 @@
-programs = []
-needs = [core_dep]
+programs = ['parser', 'encoder']
+needs = [support_dep]

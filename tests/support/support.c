@@ -1,0 +1,187 @@
+#include "tests/support/support.h"
+#include <gio/gio.h>
+
+#define WATCHDOG (300 * GST_SECOND)
+
+void
+act_test_init (int *argc, char ***argv)
+{
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  gst_init (argc, argv);
+}
+
+static char *
+keep (char *text)
+{
+  g_test_queue_free (text);
+  return text;
+}
+
+const char *
+act_test_path (const char *name)
+{
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
+  return keep (g_build_filename (g_get_user_cache_dir (), name, NULL));
+}
+
+const char *
+act_test_write (const char *name, const char *text)
+{
+  const char *path = act_test_path (name);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  return path;
+}
+
+const char *
+act_test_read (const char *path)
+{
+  char *text;
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return keep (text);
+}
+
+const char *
+act_test_shared (const char *name)
+{
+  const char *zipped =
+      keep (g_strdup_printf ("%s/../shared/data/%s.csv.gz", g_test_get_dir (G_TEST_DIST), name));
+  char *bytes;
+  gsize n;
+  if (!g_file_get_contents (zipped, &bytes, &n, NULL)) {
+    g_test_skip ("there is no shared data beside the checkout");
+    return NULL;
+  }
+  g_autoptr (GInputStream) input = g_memory_input_stream_new_from_data (bytes, (gssize) n, g_free);
+  g_autoptr (GZlibDecompressor) gzip = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr (GInputStream) plain = g_converter_input_stream_new (input, G_CONVERTER (gzip));
+  g_autoptr (GOutputStream) output = g_memory_output_stream_new_resizable ();
+  g_assert_cmpint (g_output_stream_splice (output, plain, G_OUTPUT_STREAM_SPLICE_NONE, NULL, NULL),
+                   >, 0);
+  g_assert_cmpint (g_output_stream_write (output, "", 1, NULL, NULL), ==, 1);
+  return act_test_write (name, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (output)));
+}
+
+static void
+run_free (gpointer data)
+{
+  ActTestRun *self = data;
+  gst_element_set_state (self->pipeline, GST_STATE_NULL);
+  gst_object_unref (self->pipeline);
+  g_string_free (self->text, TRUE);
+  g_string_free (self->warnings, TRUE);
+  g_ptr_array_unref (self->messages);
+  g_free (self->error);
+  g_free (self);
+}
+
+static void
+collect (GstElement *sink, GstBuffer *buffer, GstPad *pad, GString *text)
+{
+  gsize start = text->len, n = gst_buffer_get_size (buffer);
+  gst_buffer_extract (buffer, 0, g_string_set_size (text, start + n)->str + start, n);
+}
+
+ActTestRun *
+act_test_prepare (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *line = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autoptr (GError) error = NULL;
+  ActTestRun *self = g_new0 (ActTestRun, 1);
+  self->pipeline = gst_parse_launch (line, &error);
+  g_assert_no_error (error);
+  self->text = g_string_new (NULL);
+  self->warnings = g_string_new (NULL);
+  self->messages = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_message_unref);
+  g_test_queue_destroy (run_free, self);
+
+  g_autoptr (GstElement) out = gst_bin_get_by_name (GST_BIN (self->pipeline), "out");
+  if (out) {
+    g_object_set (out, "signal-handoffs", TRUE, NULL);
+    g_signal_connect (out, "handoff", G_CALLBACK (collect), self->text);
+  }
+  return self;
+}
+
+/* Returns: whether @message ends the run */
+static gboolean
+note (ActTestRun *self, GstMessage *message)
+{
+  g_autoptr (GError) error = NULL;
+  GstMessageType type = GST_MESSAGE_TYPE (message);
+  if (type == GST_MESSAGE_ELEMENT) {
+    g_ptr_array_add (self->messages, gst_message_ref (message));
+  } else if (type == GST_MESSAGE_WARNING) {
+    gst_message_parse_warning (message, &error, NULL);
+    g_string_append_printf (self->warnings, "%s\n", error->message);
+  } else if (type == GST_MESSAGE_ERROR && !self->error) {
+    gst_message_parse_error (message, &error, NULL);
+    self->error = g_strdup (error->message);
+  }
+  return type == GST_MESSAGE_EOS || type == GST_MESSAGE_ERROR || type == GST_MESSAGE_APPLICATION;
+}
+
+ActTestRun *
+act_test_play (ActTestRun *self)
+{
+  g_autoptr (GstBus) bus = gst_element_get_bus (self->pipeline);
+  gst_element_set_state (self->pipeline, GST_STATE_PLAYING);
+  for (gboolean over = FALSE; !over;) {
+    g_autoptr (GstMessage) message = gst_bus_timed_pop (bus, WATCHDOG);
+    g_assert_nonnull (message);
+    over = note (self, message);
+  }
+  gst_element_set_state (self->pipeline, GST_STATE_READY);
+  for (GstMessage *message; (message = gst_bus_pop (bus)); gst_message_unref (message))
+    note (self, message);
+  gst_element_set_state (self->pipeline, GST_STATE_NULL);
+  return self;
+}
+
+ActTestRun *
+act_test_succeeded (ActTestRun *self)
+{
+  g_assert_cmpstr (self->error, ==, NULL);
+  return self;
+}
+
+GstElement *
+act_test_element (ActTestRun *self, const char *name)
+{
+  GstElement *element = gst_bin_get_by_name (GST_BIN (self->pipeline), name);
+  g_assert_nonnull (element);
+  g_test_queue_unref (element);
+  return element;
+}
+
+guint64
+act_test_stat (ActTestRun *self, const char *name, const char *key)
+{
+  g_autoptr (GstStructure) stats = NULL;
+  guint64 count;
+  g_object_get (act_test_element (self, name), "stats", &stats, NULL);
+  g_assert_true (gst_structure_get_uint64 (stats, key, &count));
+  return count;
+}
+
+GPtrArray *
+act_test_events (const char *text, const char *type)
+{
+  GPtrArray *events = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  g_test_queue_destroy ((GDestroyNotify) g_ptr_array_unref, events);
+  for (const char *end; (end = strchr (text, '\n')); text = end + 1) {
+    g_autofree char *line = g_memdup2 (text, end - text + 1);
+    line[end - text] = '\0';
+    g_autoptr (GError) error = NULL;
+    g_autoptr (JsonNode) node = json_from_string (line, &error);
+    g_assert_no_error (error);
+    JsonObject *event = json_node_get_object (node);
+    if (!type || g_str_equal (json_object_get_string_member (event, "type"), type))
+      g_ptr_array_add (events, json_object_ref (event));
+  }
+  g_assert_cmpstr (text, ==, "");
+  return events;
+}

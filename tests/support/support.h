@@ -1,0 +1,60 @@
+/* Runs launch lines in the test's own process, and gives it files to work with. */
+#pragma once
+#include <gst/gst.h>
+#include <json-glib/json-glib.h>
+#include <string.h>
+G_BEGIN_DECLS
+
+/* Starts GLib's tests and GStreamer. Each test gets a folder of its own, removed after it. */
+void act_test_init (int *argc, char ***argv);
+
+/* These return a path that lasts until the end of the test. */
+const char *act_test_path (const char *name);
+const char *act_test_write (const char *name, const char *text);
+
+/* Unzips shared/data/@name.csv.gz from beside the checkout. Without it, skips and returns %NULL. */
+const char *act_test_shared (const char *name);
+
+/* Returns: the contents of the file, until the end of the test */
+const char *act_test_read (const char *path);
+
+/* A pipeline, and what came of it. All of it lasts until the end of the test. */
+typedef struct {
+  GstElement *pipeline;
+  GString *text; /* all that reached the element named "out" */
+  char *error;   /* the first that was posted, or %NULL */
+  GString *warnings;
+  GPtrArray *messages; /* GstMessage: those of type element */
+} ActTestRun;
+
+/* The end of a line whose output is kept. */
+#define ACT_TEST_OUT " ! fakesink name=out"
+
+/* Builds the pipeline, but does not start it. */
+ActTestRun *act_test_prepare (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Plays until the end of the stream, an error or an application message, and stops. A watchdog
+ * fails a test that hangs. Returns: @self */
+ActTestRun *act_test_play (ActTestRun *self);
+
+/* Asserts that there was no error. Returns: @self */
+ActTestRun *act_test_succeeded (ActTestRun *self);
+
+#define act_test_try(...) act_test_play (act_test_prepare (__VA_ARGS__))
+#define act_test_run(...) act_test_succeeded (act_test_try (__VA_ARGS__))
+
+/* Returns: (transfer none): the element @name */
+GstElement *act_test_element (ActTestRun *self, const char *name);
+
+/* Returns: the count @key in the `stats` of the element @name */
+guint64 act_test_stat (ActTestRun *self, const char *name, const char *key);
+
+/* Returns: (transfer none) (element-type JsonObject): the events of @type in the JSON Lines @text,
+ * or all of them if @type is %NULL */
+GPtrArray *act_test_events (const char *text, const char *type);
+
+/* Fails unless @text, which may be %NULL, holds @part. */
+#define act_assert_contains(text, part)                                                            \
+  g_assert_cmpstr ((text) && strstr ((text), (part)) ? (part) : (text), ==, (part))
+
+G_END_DECLS
