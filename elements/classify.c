@@ -105,6 +105,11 @@ gst_act_classify_class_init (GstActClassifyClass *klass)
       g_param_spec_double ("false-alarm-rate", "False-alarm rate",
                            "The share of ordinary tracks that may raise an alarm, from 0 to 1", 0,
                            1, DEFAULT_FALSE_ALARM_RATE, GST_ACT_ANY_TIME));
+  gst_act_bind (klass, offsetof (GstActClassify, settings.lag),
+                g_param_spec_double ("lag", "Lag",
+                                     "Seconds that a recognition waits for later observations to "
+                                     "improve it",
+                                     0, G_MAXINT, 0, GST_ACT_AT_START));
   gst_act_bind_stats (klass, fill_stats,
                       "Counts of states, of those that fitted no activity and of alarms, and "
                       "whether the model is warming up");
