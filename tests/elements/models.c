@@ -98,10 +98,9 @@ static void
 test_saves_on_stop_without_eos (void)
 {
   const char *path = act_test_path ("model");
-  ActTestRun *run = act_test_prepare (
-      SCENE
-      " num-tracks=-1 ! actlearn name=it model=%s save-interval=0 ! actenc name=enc ! fakesink",
-      path);
+  ActTestRun *run = act_test_prepare ("actsimsrc num-tracks=-1 ! actlearn name=it model=%s "
+                                      "save-interval=0 ! actenc name=enc ! fakesink",
+                                      path);
   play_with (run, quit, NULL);
   g_assert_cmpuint (tracks_in (path), >=, 5);
   g_assert_cmpuint (tracks_in (path), ==, act_test_stat (run, "it", "learned"));
