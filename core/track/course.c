@@ -66,6 +66,7 @@ record (ActCourse *self, const ActScenePrior *scene, const ActObservation *obser
   state->observed = *sample;
   state->history = act_history_copy (&self->history);
   memcpy (state->fields, observation->fields, sizeof state->fields);
+  memcpy (state->box, &observation->box, sizeof state->box);
   act_filter_describe (&self->filter, observation, state);
 }
 

@@ -40,8 +40,9 @@
 static double
 given_variance (const ActObservation *observation, guint axis)
 {
-  return observation->filtered ? observation->cov[axis][axis]
-                               : observation->deviation[axis] * observation->deviation[axis];
+  return observation->filtered || observation->cov[axis][axis] > 0
+             ? observation->cov[axis][axis]
+             : observation->deviation[axis] * observation->deviation[axis];
 }
 
 /* Fills @r with the variance of @observation on each axis. Returns: their mean */
@@ -179,8 +180,27 @@ act_filter_update (ActFilter *self, ActFilterPrior *prior, const ActSample *samp
     self->agility *= CLAMP (1 + ADAPTATION * slope, FASTEST_FALL, FASTEST_RISE);
     self->agility = CLAMP (self->agility, LEAST_AGILITY * unit, MOST_AGILITY * unit);
     teach (self, prior, noise);
+  } else {
+    for (guint a = 0; a < self->axes; a++)
+      self->cov[a].pp = given_variance (observation, a) > 0 ? r[a] : 1;
   }
   take_velocity (self, observation);
+}
+
+/* The axes are filtered apart, and their errors then given the correlation rho of the measurement.
+ * With L the Cholesky factor of an axis's covariance, the block between axes a and b is
+ * rho La Lb', which keeps the whole positive. */
+static void
+correlate (const ActFilter *self, guint a, guint b, double rho, ActState *state)
+{
+  const ActAxisCovariance *p = &self->cov[a], *q = &self->cov[b];
+  double scale = rho / sqrt (p->pp * q->pp);
+  double rest =
+      sqrt (MAX (p->pp * p->vv - p->pv * p->pv, 0) * MAX (q->pp * q->vv - q->pv * q->pv, 0));
+
+  state->cov[a][b] = scale * p->pp * q->pp;
+  state->cov[a][ACT_MAX_AXES + b] = state->cov[ACT_MAX_AXES + b][a] = scale * p->pp * q->pv;
+  state->cov[ACT_MAX_AXES + a][ACT_MAX_AXES + b] = scale * (p->pv * q->pv + rest);
 }
 
 void
@@ -201,5 +221,10 @@ act_filter_describe (const ActFilter *self, const ActObservation *observation, A
     state->cov[a][a] = self->cov[a].pp;
     state->cov[a][v] = state->cov[v][a] = self->cov[a].pv;
     state->cov[v][v] = self->cov[a].vv;
+    for (guint b = 0; b < self->axes; b++)
+      if (b != a && observation->cov[a][b] != 0)
+        correlate (self, a, b,
+                   observation->cov[a][b] / sqrt (observation->cov[a][a] * observation->cov[b][b]),
+                   state);
   }
 }

@@ -54,6 +54,7 @@ frame_new_like (const ActFrame *other)
   ActFrame *self = act_frame_new (other->space, other->number, other->time);
 
   self->utc = other->utc;
+  self->utc_offset = other->utc_offset;
   g_set_object (&self->model, other->model);
   return self;
 }
@@ -144,8 +145,8 @@ turn (const double east[2], const double north[2], double *x, double *y)
   *x = turned;
 }
 
-/* North differs between origins. With J the Jacobian of the conversion, taken over one metre,
- * velocity = J velocity and cov = diag (J, J) cov diag (J, J)'. */
+/* North differs between origins, and scale between resolutions. With J the Jacobian of the
+ * conversion, taken over one unit, velocity = J velocity and cov = diag (J, J) cov diag (J, J)'. */
 static void
 move_state (ActState *state, const ActSpace *to, const ActSpace *from)
 {
@@ -160,6 +161,9 @@ move_state (ActState *state, const ActSpace *to, const ActSpace *from)
     east[a] -= state->position[a];
     north[a] -= state->position[a];
   }
+  state->noise *= act_space_get_mean_stretch (to, from);
+  for (guint i = 0; i < G_N_ELEMENTS (state->box); i++)
+    state->box[i] *= (float) act_space_get_stretch (to, from, i % 2);
   turn (east, north, &state->velocity[0], &state->velocity[1]);
   for (guint block = 0; block <= ACT_MAX_AXES; block += ACT_MAX_AXES) {
     for (guint i = 0; i < 2 * ACT_MAX_AXES; i++)
@@ -182,7 +186,7 @@ act_frame_convert (ActFrame *self, ActSpace *space, GError **error)
     float fields[ACT_MAX_FIELDS];
     memcpy (fields, state->fields, sizeof fields);
     act_space_convert_fields (space, self->space, fields, state->fields);
-    if (space->kind == ACT_SPACE_GEOGRAPHIC)
+    if (space->kind != ACT_SPACE_PLANE)
       move_state (state, space, self->space);
   }
   drop_conclusions (self);

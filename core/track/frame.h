@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
   guint64 number; /* rises along a stream, so that a repeated frame can be ignored */
   gint64 time;    /* data time in nanoseconds */
-  gboolean utc;   /* whether `time` counts from 1970 */
+  gboolean utc;   /* whether `time` + `utc_offset` counts from 1970 */
+  gint64 utc_offset;
   ActSpace *space;
   GObject *model; /* the ActModel to judge it by, or %NULL */
   GArray *events; /* ActEvent, or %NULL if there are none; they come before the states */

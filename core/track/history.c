@@ -142,7 +142,7 @@ act_history_to_path (const ActHistory *self, const ActSpace *space)
   const ActPath *store = self->trail->store;
   ActPath *path = act_path_new (self->n, space->axes, space->n_fields);
 
-  path->noise = self->noise;
+  path->noise = self->noise * act_space_get_mean_stretch (space, from);
   path->period = self->period;
   path->route = self->route;
   path->cut_start = store->cut_start;

@@ -1,5 +1,6 @@
 /* What a source says about one object at one instant. */
 #pragma once
+#include "core/track/box.h"
 #include "core/track/space.h"
 G_BEGIN_DECLS
 
@@ -15,8 +16,22 @@ typedef struct {
   gboolean has_velocity;
   double velocity[ACT_MAX_AXES];
   gboolean filtered; /* velocity and `cov` are given, and the state passes unchanged */
+  /* Velocity starts at %ACT_MAX_AXES. Unless `filtered`, only the block of the position is read:
+   * it is that of the measurement, and a positive variance in it overrides `deviation`. */
   double cov[2 * ACT_MAX_AXES][2 * ACT_MAX_AXES];
   float fields[ACT_MAX_FIELDS];
+  ActBox box; /* a width of 0 for none */
 } ActObservation;
+
+/* Sets the box, and the position to its @anchor. */
+static inline void
+act_observation_set_box (ActObservation *self, ActBox box, ActAnchor anchor)
+{
+  double down = anchor == ACT_ANCHOR_BOTTOM ? 1 : anchor == ACT_ANCHOR_CENTRE ? 0.5 : 0;
+
+  self->box = box;
+  self->position[0] = box.left + 0.5 * box.width;
+  self->position[1] = box.top + down * box.height;
+}
 
 G_END_DECLS

@@ -6,7 +6,7 @@
 #define EARTH_RADIUS 6371008.8
 #define DEGREE (G_PI / 180)
 
-static const char *const kind_names[] = { "plane", "geographic" };
+static const char *const kind_names[] = { "plane", "geographic", "image" };
 
 ActSpace *
 act_space_new (const ActSpace *description)
@@ -39,22 +39,25 @@ gboolean
 act_space_equal (const ActSpace *a, const ActSpace *b)
 {
   return a == b
-         || (a->kind == b->kind && a->axes == b->axes && same_origin (a, b)
-             && a->n_fields == b->n_fields
+         || (a->kind == b->kind && a->axes == b->axes && same_origin (a, b) && a->width == b->width
+             && a->height == b->height && a->n_fields == b->n_fields
              && memcmp (a->fields, b->fields, a->n_fields * sizeof *a->fields) == 0);
 }
 
 gboolean
 act_space_accepts (const ActSpace *self, const ActSpace *from, GError **error)
 {
-  static const char *const units[] = { "plane units (x, y)", "latitude and longitude" };
+  static const char *const units[] = { "plane units (x, y)", "latitude and longitude",
+                                       "the pixels of an image" };
 
   if (self->kind == from->kind && self->axes == from->axes)
     return TRUE;
+  gboolean unsized = self->kind == ACT_SPACE_IMAGE && from->kind == ACT_SPACE_PLANE;
   g_set_error (error, ACT_ERROR, ACT_ERROR_SPACE,
                "the tracks are %u-D in %s, but the model is %u-D in %s; one model is one scene, so "
-               "give these tracks a model of their own",
-               from->axes, units[from->kind], self->axes, units[self->kind]);
+               "give these tracks a model of their own%s",
+               from->axes, units[from->kind], self->axes, units[self->kind],
+               unsized ? ", or if they are pixels too, set image-size on actparse" : "");
   return FALSE;
 }
 
@@ -95,10 +98,18 @@ act_space_convert (const ActSpace *self, const ActSpace *from, double position[A
 {
   double lat, lon;
 
+  for (guint axis = 0; axis < 2; axis++)
+    position[axis] *= act_space_get_stretch (self, from, axis);
   if (same_origin (self, from))
     return;
   act_space_unproject (from, position, &lat, &lon);
   act_space_project (self, lat, lon, position);
+}
+
+double
+act_space_get_mean_stretch (const ActSpace *self, const ActSpace *from)
+{
+  return sqrt (act_space_get_stretch (self, from, 0) * act_space_get_stretch (self, from, 1));
 }
 
 void
@@ -122,6 +133,9 @@ act_space_write (const ActSpace *self, ActJsonWriter *json, const char *key)
   if (self->kind == ACT_SPACE_GEOGRAPHIC) {
     act_json_put_number (json, "lat", self->lat);
     act_json_put_number (json, "lon", self->lon);
+  } else if (self->kind == ACT_SPACE_IMAGE) {
+    act_json_put_integer (json, "width", self->width);
+    act_json_put_integer (json, "height", self->height);
   }
   act_json_begin_array (json, "fields", ACT_JSON_INLINE);
   for (guint i = 0; i < self->n_fields; i++) {
@@ -143,6 +157,10 @@ act_space_read (ActJsonReader *json, JsonObject *object)
     space.kind = ACT_SPACE_GEOGRAPHIC;
     space.lat = act_json_get_number (json, object, "lat", -90, 90);
     space.lon = act_json_get_number (json, object, "lon", -360, 360);
+  } else if (g_strcmp0 (kind, kind_names[ACT_SPACE_IMAGE]) == 0) {
+    space.kind = ACT_SPACE_IMAGE;
+    space.width = act_json_get_integer (json, object, "width", 1, ACT_MAX_IMAGE_SIDE);
+    space.height = act_json_get_integer (json, object, "height", 1, ACT_MAX_IMAGE_SIDE);
   }
   act_json_require (json, g_strcmp0 (kind, kind_names[space.kind]) == 0,
                     "the space is of an unknown kind");

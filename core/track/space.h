@@ -6,18 +6,21 @@ G_BEGIN_DECLS
 
 #define ACT_MAX_AXES 3
 #define ACT_MAX_FIELDS 16
+#define ACT_MAX_IMAGE_SIDE 65536
 
 typedef enum {
   ACT_SPACE_PLANE,      /* the input's own units */
   ACT_SPACE_GEOGRAPHIC, /* metres east and north of an origin */
+  ACT_SPACE_IMAGE,      /* pixels from the top left corner of an image */
 } ActSpaceKind;
 
 /* Immutable and reference-counted. Vectors always have %ACT_MAX_AXES elements; those past `axes`
  * are zero. */
 typedef struct {
   ActSpaceKind kind;
-  guint axes;      /* 2 or 3 */
-  double lat, lon; /* the origin in degrees, if geographic */
+  guint axes;          /* 2 or 3 */
+  double lat, lon;     /* the origin in degrees, if geographic */
+  guint width, height; /* in pixels, if an image */
   guint n_fields;
   const char *fields[ACT_MAX_FIELDS]; /* interned */
 } ActSpace;
@@ -40,6 +43,18 @@ void act_space_unproject (const ActSpace *self, const double position[2], double
 
 /* Moves @position from @from, which @self must accept, to @self. */
 void act_space_convert (const ActSpace *self, const ActSpace *from, double position[ACT_MAX_AXES]);
+
+/* The factor by which conversion from @from to @self stretches the first or second @axis. */
+static inline double
+act_space_get_stretch (const ActSpace *self, const ActSpace *from, guint axis)
+{
+  if (self->kind != ACT_SPACE_IMAGE)
+    return 1;
+  return axis == 0 ? (double) self->width / from->width : (double) self->height / from->height;
+}
+
+/* The same for a length of no particular direction, such as a noise level. */
+double act_space_get_mean_stretch (const ActSpace *self, const ActSpace *from);
 
 /* Fills @out with the fields of @self, given the @fields of @from. */
 void act_space_convert_fields (const ActSpace *self, const ActSpace *from, const float *fields,

@@ -14,6 +14,9 @@
 /* At the end of a stream, a track is still being observed if seen within this many steps. */
 #define RECENT_STEPS 3
 
+/* The relative error allowed in a covariance that was written with few digits. */
+#define ROUNDING 1e-3
+
 /* Slots for the ids of tracks that were lost young. */
 #define N_GHOSTS 1024
 
@@ -40,6 +43,8 @@ typedef struct {
 struct _ActTracker {
   ActScenePrior scene;
   gboolean utc;
+  gint64 utc_offset;
+  const char *source;
   double timeout;
   ActTrackerStats stats;
 
@@ -50,6 +55,11 @@ struct _ActTracker {
 
   gboolean started; /* whether `time` is set */
   gint64 time;      /* of the newest frame */
+  struct {
+    gboolean due;
+    const char *source;
+    ActSourceChange change;
+  } news; /* for the next frame to tell */
   guint64 frames;
   ActFrame *frame; /* the one being filled, or %NULL */
   guint capacity;  /* of its states; between frames, a guess for the next */
@@ -216,6 +226,13 @@ begin_frame (ActTracker *self, gint64 time)
   complete_frame (self);
   self->frame = act_frame_new (self->scene.space, self->frames++, time);
   self->frame->utc = self->utc;
+  self->frame->utc_offset = self->utc_offset;
+  if (self->news.due) {
+    ActEvent *event = act_frame_insert_event (self->frame, -1, ACT_EVENT_SOURCE, time, NULL, NULL);
+    event->source.name = self->news.source;
+    event->source.change = self->news.change;
+  }
+  self->news.due = FALSE;
   self->started = TRUE;
   self->time = time;
   if (self->next_due < time)
@@ -265,9 +282,27 @@ is_in_range (const ActObservation *observation, guint axes)
   for (guint a = 0; a < axes; a++) {
     sum += fabs (observation->position[a]) + fabs (observation->deviation[a]);
     sum += moving ? fabs (observation->velocity[a]) : 0;
-    sum += observation->filtered ? sqrt (observation->cov[a][a]) : 0;
+    sum += sqrt (observation->cov[a][a]);
   }
   return sum <= ACT_MAX_COORDINATE;
+}
+
+/* Whether no correlation exceeds 1, and those of three axes agree, to within rounding. */
+static gboolean
+is_covariance (const ActObservation *observation, guint axes)
+{
+  const double (*c)[2 * ACT_MAX_AXES] = observation->cov;
+  guint n = observation->filtered ? ACT_MAX_AXES + axes : axes;
+
+  for (guint i = 0; i < n; i++)
+    for (guint j = 0; j <= i; j++)
+      if (!(c[i][i] >= 0 && c[i][j] * c[i][j] <= (1 + ROUNDING) * c[i][i] * c[j][j]
+            && fabs (c[i][j] - c[j][i]) <= ROUNDING * fabs (c[i][j])))
+        return FALSE;
+  return axes < 3
+         || (1 + ROUNDING) * c[0][0] * c[1][1] * c[2][2] + 2 * c[0][1] * c[0][2] * c[1][2]
+                >= c[0][0] * c[1][2] * c[1][2] + c[1][1] * c[0][2] * c[0][2]
+                       + c[2][2] * c[0][1] * c[0][1];
 }
 
 static gboolean
@@ -283,6 +318,9 @@ check (const ActTracker *self, const ActObservation *observation, GError **error
   else if (!is_in_range (observation, self->scene.space->axes))
     g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
                  "a position, velocity or deviation is not a number within %g", ACT_MAX_COORDINATE);
+  else if (!is_covariance (observation, self->scene.space->axes))
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
+                 "the covariance is not symmetric and positive semi-definite");
   else
     return TRUE;
   return FALSE;
@@ -362,6 +400,64 @@ act_tracker_finish (ActTracker *self, ActEndReason reason)
   complete_frame (self);
   memset (self->ghosts, 0, sizeof self->ghosts);
   self->started = FALSE;
+}
+
+static void
+interrupt (ActTracker *self, const char *source, ActSourceChange change)
+{
+  act_tracker_finish (self, ACT_END_INTERRUPTED);
+  self->news = (typeof (self->news)){ TRUE, source, change };
+}
+
+void
+act_tracker_lose_source (ActTracker *self)
+{
+  if (self->news.due && self->news.change == ACT_SOURCE_RESTORED)
+    return;
+  interrupt (self, self->source, ACT_SOURCE_LOST);
+  begin_frame (self, self->time);
+  interrupt (self, self->source, ACT_SOURCE_RESTORED);
+}
+
+void
+act_tracker_reset_clock (ActTracker *self, const char *source)
+{
+  interrupt (self, source, ACT_SOURCE_CLOCK_RESET);
+}
+
+gboolean
+act_tracker_step (ActTracker *self, gint64 time, const ActObservation *observations, guint n,
+                  GError **error)
+{
+  gboolean taken = TRUE;
+
+  if (self->started && time == self->time) {
+    self->stats.repeated += n;
+    return TRUE;
+  }
+  if (self->started && time < self->time)
+    act_tracker_reset_clock (self, self->source);
+  for (guint i = 0; i < n; i++) {
+    ActObservation observation = observations[i];
+    observation.time = time;
+    observation.source = observation.source ? observation.source : self->source;
+    taken &= act_tracker_observe (self, &observation, taken ? error : NULL);
+  }
+  act_tracker_advance (self, time);
+  return taken;
+}
+
+void
+act_tracker_set_source (ActTracker *self, const char *source)
+{
+  self->source = g_intern_string (source);
+}
+
+void
+act_tracker_set_utc (ActTracker *self, gint64 offset)
+{
+  self->utc = TRUE;
+  self->utc_offset = offset;
 }
 
 ActFrame *

@@ -34,6 +34,27 @@ void act_tracker_advance (ActTracker *self, gint64 time);
  * end as lost. Observations may follow, on any clock. */
 void act_tracker_finish (ActTracker *self, ActEndReason reason);
 
+/* Says that the clock of @source, which is interned or %NULL, has been set back. The open tracks
+ * end as interrupted, and the next frame, on any clock, begins with a source event. */
+void act_tracker_reset_clock (ActTracker *self, const char *source);
+
+/* Says that the source has dropped out. The open tracks end as interrupted, a source event says so
+ * at once, and the next frame, on any clock, says that it is restored. */
+void act_tracker_lose_source (ActTracker *self);
+
+/* For a source that sees whole instants: completes the frame of @time with @n @observations, whose
+ * own times are ignored. A time that repeats makes no frame, and an earlier one is a clock reset.
+ *
+ * Returns: %FALSE if an observation was refused. The others are taken all the same. */
+gboolean act_tracker_step (ActTracker *self, gint64 time, const ActObservation *observations,
+                           guint n, GError **error);
+
+/* Names the source in the events of act_tracker_step(), and in its observations that name none. */
+void act_tracker_set_source (ActTracker *self, const char *source);
+
+/* Says that from now on, a time plus @offset nanoseconds counts from 1970. */
+void act_tracker_set_utc (ActTracker *self, gint64 offset);
+
 /* Returns: (transfer full) (nullable): the oldest complete frame */
 ActFrame *act_tracker_pop (ActTracker *self);
 
