@@ -10,6 +10,7 @@ GType gst_act_classify_get_type (void);
 GType gst_act_predict_get_type (void);
 GType gst_act_enc_get_type (void);
 
+GType gst_act_camera_src_get_type (void);
 GType gst_act_track_get_type (void);
 GType gst_act_project_get_type (void);
 GType gst_act_mux_get_type (void);

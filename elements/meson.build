@@ -10,7 +10,7 @@ element_sources = files(
   'classify.c', 'element.c', 'enc.c', 'filter.c', 'learn.c', 'parse.c', 'predict.c',
   'properties.c', 'simsrc.c')
 
-foreach name : ['track', 'regions', 'project', 'mux', 'overlay', 'reason']
+foreach name : ['camera', 'deliver', 'track', 'regions', 'project', 'mux', 'overlay', 'reason']
   if import('fs').exists(name + '.c')
     element_sources += files(name + '.c')
   endif

@@ -2,6 +2,7 @@
 
 #define PACKAGE "gst-activity"
 
+#pragma weak gst_act_camera_src_get_type
 #pragma weak gst_act_track_get_type
 #pragma weak gst_act_project_get_type
 #pragma weak gst_act_mux_get_type
@@ -12,12 +13,12 @@ static const struct {
   const char *name;
   GType (*get_type) (void);
 } elements[] = {
-  { "actparse", gst_act_parse_get_type },       { "actsimsrc", gst_act_sim_src_get_type },
-  { "acttrack", gst_act_track_get_type },       { "actproject", gst_act_project_get_type },
-  { "actmux", gst_act_mux_get_type },           { "actlearn", gst_act_learn_get_type },
-  { "actclassify", gst_act_classify_get_type }, { "actpredict", gst_act_predict_get_type },
-  { "actreason", gst_act_reason_get_type },     { "actoverlay", gst_act_overlay_get_type },
-  { "actenc", gst_act_enc_get_type },
+  { "actparse", gst_act_parse_get_type },          { "actsimsrc", gst_act_sim_src_get_type },
+  { "actcamerasrc", gst_act_camera_src_get_type }, { "acttrack", gst_act_track_get_type },
+  { "actproject", gst_act_project_get_type },      { "actmux", gst_act_mux_get_type },
+  { "actlearn", gst_act_learn_get_type },          { "actclassify", gst_act_classify_get_type },
+  { "actpredict", gst_act_predict_get_type },      { "actreason", gst_act_reason_get_type },
+  { "actoverlay", gst_act_overlay_get_type },      { "actenc", gst_act_enc_get_type },
 };
 
 static gboolean

@@ -11,9 +11,10 @@
 #define SCALING_SHARE 0.05
 
 /* The rarest scores are too few to be read off, and may be of tracks that really are abnormal. So
- * they are taken from an exponential tail through the scores at these two rates. */
+ * they are taken from an exponential tail, through the score at this rate or this rank, whichever
+ * is commoner, and the score at four times that rate. */
 #define TAIL_RATE 0.025
-#define SHOULDER_RATE 0.1
+#define TAIL_RANK 3.0
 
 #define MAX_SURPRISE 1e9
 
@@ -113,10 +114,11 @@ act_alarm_threshold (const ActAlarm *self, double rate)
 
   /* Where tracks fit perfectly, the trifles that tell them apart are no cause for alarm. */
   const double least = 0.25;
-  double score = upper_quantile (self->scores, self->n, MAX (rate, TAIL_RATE));
-  if (rate < TAIL_RATE)
-    score += (score - upper_quantile (self->scores, self->n, SHOULDER_RATE))
-             * log (TAIL_RATE / rate) / log (SHOULDER_RATE / TAIL_RATE);
+  double tail = MAX (TAIL_RATE, TAIL_RANK / (self->n + 1));
+  double score = upper_quantile (self->scores, self->n, MAX (rate, tail));
+  if (rate < tail)
+    score +=
+        (score - upper_quantile (self->scores, self->n, 4 * tail)) * log (tail / rate) / log (4);
   return MAX (score, least);
 }
 

@@ -1,5 +1,6 @@
 #include "core/model/classifier.h"
 #include "core/base/error.h"
+#include "core/model/lag.h"
 #include "core/model/record.h"
 
 /* An activity starts when it is this likely, and ends when it is this unlikely or another starts.
@@ -12,6 +13,7 @@ typedef struct {
   guint64 number;
   ActModel *model;
   ActFollower *follower;
+  ActLag *lag; /* %NULL unless recognitions lag */
   GArray *chain;
   ActOdds current;   /* the activity under way by the follower's model, or no id */
   guint laps;        /* how often `current` has led back to its own start */
@@ -36,6 +38,7 @@ typedef struct {
   ActFrame *frame;
   ActModel *model;
   const ActAlarm *alarm;
+  gboolean lagging;
 } Pass;
 
 /* Where the events about one observation or ending go. */
@@ -53,6 +56,7 @@ subject_free (gpointer data)
   Subject *subject = data;
   g_clear_object (&subject->model);
   g_free (subject->follower);
+  g_clear_pointer (&subject->lag, act_lag_free);
   g_array_unref (subject->chain);
   g_free (subject);
 }
@@ -124,15 +128,22 @@ replay (Subject *subject, const Pass *pass, const ActHistory *history, const cha
   g_array_set_size (subject->chain, 0);
   subject->current = (ActOdds){ 0 };
   subject->peak = 0;
-  if (history->n > skip) {
-    g_autoptr (ActPath) path = act_history_to_path (history, pass->frame->space);
-    for (guint i = 0; i + skip < path->n; i++) {
-      ActSighting sighting = act_sighting_of_path (path, i);
-      ActRecognition recognition;
-      sighting.class_name = class_name;
-      follow (subject, pass, &sighting, &recognition);
-    }
+
+  g_autoptr (ActPath) past =
+      history->n > skip ? act_history_to_path (history, pass->frame->space) : NULL;
+  if (past) {
+    past->n -= skip;
+    past->class_name = class_name;
   }
+  for (guint i = 0; past && i < past->n; i++) {
+    ActSighting sighting = act_sighting_of_path (past, i);
+    ActRecognition recognition;
+    follow (subject, pass, &sighting, &recognition);
+  }
+  if (pass->lagging && !subject->lag)
+    subject->lag = act_lag_new ();
+  if (subject->lag)
+    act_lag_restart (subject->lag, pass->model, past);
   subject->laps = subject->declared_laps;
 }
 
@@ -219,24 +230,48 @@ declare_alarm (Subject *subject, const Pass *pass, Outlet *outlet, float abnorma
 }
 
 static void
+keep_top (ActRecognition *recognition, guint k)
+{
+  recognition->activities.n = MIN (recognition->activities.n, k);
+  recognition->routes.n = MIN (recognition->routes.n, k);
+}
+
+/* Emits the recognitions that have waited @seconds. */
+static void
+release (Subject *subject, const Pass *pass, Outlet *outlet, double seconds)
+{
+  ActRecognition smoothed;
+  for (gint64 time; subject->lag && act_lag_pop (subject->lag, seconds, &time, &smoothed);) {
+    keep_top (&smoothed, pass->settings->top_k);
+    ActEvent *event = emit (outlet, ACT_EVENT_RECOGNITION);
+    event->time = time;
+    event->recognition = g_memdup2 (&smoothed, sizeof smoothed);
+  }
+}
+
+static void
 classify_state (const Pass *pass, const ActState *state, ActRecognition *recognition)
 {
   Subject *subject = find_subject (pass->self, state->track);
-  if (subject->model != pass->model)
+  if (subject->model != pass->model || (pass->lagging && !subject->lag))
     replay (subject, pass, &state->history, state->class_name, 1);
 
   ActSighting sighting = { &state->observed, state->fields, state->noise, state->class_name };
   follow (subject, pass, &sighting, recognition);
   recognition->abnormality = (float) act_alarm_abnormality (pass->alarm, subject->score);
   recognition->warming_up = pass->alarm->warming_up;
-  recognition->activities.n = MIN (recognition->activities.n, pass->settings->top_k);
-  recognition->routes.n = MIN (recognition->routes.n, pass->settings->top_k);
+  keep_top (recognition, pass->settings->top_k);
   pass->self->stats.states++;
   pass->self->stats.unknown += recognition->unknown > 0.5;
 
   if (pass->settings->silent)
     return;
   Outlet outlet = { pass->frame, -1, pass->frame->time, state->track, state->class_name };
+  if (pass->lagging)
+    act_lag_push (subject->lag, state, pass->frame->time, recognition);
+  release (subject, pass, &outlet, pass->settings->lag);
+  if (!pass->lagging)
+    g_clear_pointer (&subject->lag, act_lag_free);
   declare_activity (subject, &outlet);
   declare_alarm (subject, pass, &outlet, recognition->abnormality);
 }
@@ -262,6 +297,7 @@ conclude (const Pass *pass, Subject *subject, int index)
   event->end.warming_up = pass->alarm->warming_up;
 
   Outlet outlet = { pass->frame, index, event->time, event->track, event->class_name };
+  release (subject, pass, &outlet, 0);
   subject->current.id = ACT_NO_ID;
   declare_activity (subject, &outlet);
   if (subject->alarmed)
@@ -301,7 +337,13 @@ act_classifier_process (ActClassifier *self, const ActClassifierSettings *settin
     return FALSE;
   g_set_object (&frame->model, G_OBJECT (model));
 
-  Pass pass = { self, settings, frame, model, act_model_get_alarm (model) };
+  Pass pass = { self,
+                settings,
+                frame,
+                model,
+                act_model_get_alarm (model),
+                settings->lag > 0 && !settings->silent };
+  frame->lagging |= pass.lagging;
   if (g_set_object (&self->model, model) || self->rate != settings->false_alarm_rate) {
     self->rate = settings->false_alarm_rate;
     self->threshold = act_alarm_threshold (pass.alarm, self->rate);

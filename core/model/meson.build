@@ -1,3 +1,3 @@
 core_sources += files(
-  'alarm.c', 'classifier.c', 'file.c', 'learner.c', 'map.c', 'model.c', 'module.c', 'options.c', 'record.c')
+  'alarm.c', 'classifier.c', 'file.c', 'lag.c', 'learner.c', 'map.c', 'model.c', 'module.c', 'options.c', 'record.c')
 core_sources += files('branches.c', 'chains.c', 'smooth.c')

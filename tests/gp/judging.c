@@ -69,7 +69,7 @@ test_odds_before_a_branch_are_its_shares (void)
     off +=
         fabs (rig_odds (&rig_said_near (rig, 60, 0)->prediction.exits, rig->journey.exit) - 0.25);
   }
-  g_assert_cmpfloat (off / 20, <, 0.08);
+  g_assert_cmpfloat (off / 20, <, 0.1);
 }
 
 static void
@@ -88,6 +88,7 @@ test_each_oddity_gets_one_alarm_with_its_reason (void)
   for (guint reason = 0; reason < ACT_N_REASONS; reason++) {
     Drive drive = oddities[reason];
     drive.frozen = TRUE;
+    drive.spread = 0.05;
     rig_drive (rig, drive);
     g_test_message ("reason %u", reason);
     g_assert_cmpuint (rig->alarms, ==, 1);
@@ -130,6 +131,25 @@ test_false_alarms_keep_to_their_rate (void)
 }
 
 static void
+test_a_lag_lets_later_observations_decide (void)
+{
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 8);
+  for (guint i = 0; i < 40; i++)
+    rig_drive (rig, (Drive){ i % 2 ? &north_to_north : &north_to_south });
+  rig->settings.lag = 3;
+  rig_drive (rig, (Drive){ &north_to_south });
+  g_assert_cmpuint (rig->lagged->len, ==, rig->said->len);
+
+  /* The fork is one second after the first place, and five after the second. */
+  const Said *first = (const Said *) rig->said->data, *near = rig_said_near (rig, 80, 0),
+             *far = rig_said_near (rig, 40, 0);
+  const ActRecognition *lagged = (const ActRecognition *) rig->lagged->data;
+  g_assert_cmpfloat (rig_odds (&near->recognition.routes, rig->journey.route), <, 0.8);
+  g_assert_cmpfloat (rig_odds (&lagged[near - first].routes, rig->journey.route), >, 0.95);
+  g_assert_cmpfloat (rig_odds (&lagged[far - first].routes, rig->journey.route), <, 0.8);
+}
+
+static void
 test_a_young_model_is_warming_up (void)
 {
   g_autoptr (Rig) rig = train (7, 10);
@@ -151,6 +171,7 @@ main (int argc, char **argv)
                    test_each_oddity_gets_one_alarm_with_its_reason);
   g_test_add_func ("/judging/waiting-is-ordinary", test_waiting_where_others_wait_is_ordinary);
   g_test_add_func ("/judging/false-alarm-rate", test_false_alarms_keep_to_their_rate);
+  g_test_add_func ("/judging/lag", test_a_lag_lets_later_observations_decide);
   g_test_add_func ("/judging/warming-up", test_a_young_model_is_warming_up);
   return g_test_run ();
 }

@@ -28,6 +28,7 @@ rig_new (const char *path, const char *options, guint32 seed)
   self->settings = (ActClassifierSettings){ .top_k = 4, .false_alarm_rate = 0.01 };
   self->predictor = act_predictor_new ("2", NULL);
   self->said = g_array_new (FALSE, FALSE, sizeof (Said));
+  self->lagged = g_array_new (FALSE, FALSE, sizeof (ActRecognition));
   self->chain = g_array_new (FALSE, FALSE, sizeof (guint));
   return self;
 }
@@ -42,6 +43,7 @@ rig_free (Rig *self)
   act_predictor_free (self->predictor);
   g_clear_object (&self->model);
   g_array_unref (self->said);
+  g_array_unref (self->lagged);
   g_array_unref (self->chain);
   g_free (self);
 }
@@ -51,9 +53,12 @@ note_event (Rig *self, const ActEvent *event)
 {
   if (event->type == ACT_EVENT_TRACK_START) {
     g_array_set_size (self->said, 0);
+    g_array_set_size (self->lagged, 0);
     self->starts = self->alarms = self->learned_in_view = 0;
   } else if (event->type == ACT_EVENT_MODEL && event->model.of == ACT_PART_ACTIVITY) {
     self->changes[event->model.change]++;
+  } else if (event->type == ACT_EVENT_RECOGNITION) {
+    g_array_append_vals (self->lagged, event->recognition, 1);
   } else if (event->type == ACT_EVENT_ABNORMAL_START) {
     self->alarms++;
     self->reason = event->abnormal.reason;

@@ -45,6 +45,7 @@ typedef struct {
 
   /* The latest track. */
   GArray *said;
+  GArray *lagged; /* ActRecognition */
   GArray *chain;
   ActJourney journey;
   guint starts, alarms;

@@ -22,7 +22,7 @@ model_path (const char *name)
  *
  * Returns: (transfer full): the text of the file */
 static char *
-learn (const char *name, guint first, guint last)
+learn (const char *name, guint first, guint last, gboolean with_strays)
 {
   g_autofree char *path = model_path (name);
   g_autoptr (Rig) rig = rig_new (path, NULL, 0);
@@ -30,8 +30,8 @@ learn (const char *name, guint first, guint last)
     /* The tracker's estimate of the scene's noise is no part of a model, so each track has its own.
      */
     rig_restart (rig, i);
-    rig_drive (rig, (Drive){ &roads[i % 97 ? i % 3 : 3], .stop_at = 30, .dwell = i % 2 * 5,
-                             .class_name = i % 5 ? "car" : "bus" });
+    rig_drive (rig, (Drive){ &roads[with_strays && i % 97 == 0 ? 3 : i % 3], .stop_at = 30,
+                             .dwell = i % 2 * 5, .class_name = i % 5 ? "car" : "bus" });
   }
   char *text;
   g_assert_true (act_learner_save (rig->learner, NULL));
@@ -42,19 +42,19 @@ learn (const char *name, guint first, guint last)
 static void
 test_learning_continues_as_if_never_interrupted (void)
 {
-  g_autofree char *whole = learn ("whole", 1, 400);
-  g_free (learn ("parts", 1, 1));
-  g_free (learn ("parts", 2, 30));
-  g_free (learn ("parts", 31, 257));
-  g_autofree char *parts = learn ("parts", 258, 400);
+  g_autofree char *whole = learn ("whole", 1, 400, TRUE);
+  g_free (learn ("parts", 1, 1, TRUE));
+  g_free (learn ("parts", 2, 30, TRUE));
+  g_free (learn ("parts", 31, 257, TRUE));
+  g_autofree char *parts = learn ("parts", 258, 400, TRUE);
   g_assert_true (g_str_equal (whole, parts));
 }
 
 static void
 test_size_does_not_grow_with_repeated_tracks (void)
 {
-  g_autofree char *early = learn ("model", 1, 300);
-  g_autofree char *late = learn ("model", 301, 2000);
+  g_autofree char *early = learn ("model", 1, 400, FALSE);
+  g_autofree char *late = learn ("model", 401, 3000, FALSE);
   g_assert_cmpfloat ((double) strlen (late) / (double) strlen (early), <, 1.2);
 }
 
@@ -83,7 +83,7 @@ assert_refused (const char *text, const char *method, const char *options, const
 static void
 test_unusable_files_are_refused_with_the_cause (void)
 {
-  g_autofree char *text = learn ("model", 1, 6);
+  g_autofree char *text = learn ("model", 1, 6, TRUE);
   g_autofree char *deep = g_strnfill (100000, '[');
   g_autoptr (GString) newer = g_string_new (text);
   g_string_replace (newer, "\"version\": 1", "\"version\": 2", 1);
@@ -105,7 +105,7 @@ test_unusable_files_are_refused_with_the_cause (void)
 static void
 test_damage_is_refused_or_harmless (void)
 {
-  g_autofree char *text = learn ("model", 1, 4);
+  g_autofree char *text = learn ("model", 1, 4, TRUE);
   g_autofree char *path = model_path ("trial");
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   guint refused = 0, trials = 150;

@@ -111,6 +111,7 @@ propose (Round *round, ActHypothesis guess, ActProjection place)
 {
   for (Candidate *known = round->candidates; known < round->candidates + round->n; known++) {
     if (known->guess.lane == guess.lane && fabs (known->place.at - place.at) < 1) {
+      known->guess.origin = guess.p > known->guess.p ? guess.origin : known->guess.origin;
       known->guess.p += guess.p;
       known->guess.strain = MIN (known->guess.strain, guess.strain);
       return;

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
   guint lane;
+  guint origin; /* a mark that it inherits from where most of it came; 0 if it hopped */
   float at, p;
   float strain; /* misfit built up on the best way here, less what is ordinary */
   float drift;  /* its mean offset to the left of late, in deviations */

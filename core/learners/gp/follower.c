@@ -73,7 +73,7 @@ advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, 
   ActFooting footing = find_footing (self, atlas);
   if (footing.table && !isnan (footing.guess->paced))
     self->pace += (footing.guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step.weight);
-  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes, &atlas->routes);
+  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes);
   self->anchor = *sample;
   self->recognised = FALSE;
 }
@@ -93,6 +93,7 @@ follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
     advance (self, atlas, sighting, footing.spacing);
   else if (under_way)
     act_judge_standing (&self->judge, &footing, seconds, self->patience * stride);
+  act_judge_drift (&self->judge, &self->routes, &atlas->routes, sample->position);
 }
 
 static void
@@ -150,4 +151,36 @@ act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSightin
     recognise (self, atlas);
   if (recognition)
     *recognition = self->recognition;
+}
+
+/* Gives each hypothesis of @beam the odds of its descendants in @later. What descends from none of
+ * them says nothing, so it is shared as before. */
+static void
+credit_origins (ActBeam *beam, const ActBeam *later)
+{
+  float credit[ACT_BEAM_WIDTH + 1] = { 0 }, unclaimed = 1;
+  for (const ActHypothesis *guess = later->items; guess < later->items + later->n; guess++) {
+    credit[guess->origin] += guess->p;
+    unclaimed -= guess->origin > 0 ? guess->p : 0;
+  }
+  for (guint i = 0; i < beam->n; i++)
+    beam->items[i].p = credit[i + 1] + MAX (unclaimed, 0) * beam->items[i].p;
+}
+
+void
+act_follower_smooth (const ActFollower *self, const ActAtlas *atlas, const ActSighting *later,
+                     guint n, ActRecognition *recognition)
+{
+  ActFollower then = *self, ahead = *self;
+  for (guint i = 0; i < ACT_BEAM_WIDTH; i++)
+    ahead.activities.items[i].origin = ahead.routes.items[i].origin = i + 1;
+  for (guint i = 0; i < n && atlas->map.n_activities > 0; i++)
+    follow (&ahead, atlas, &later[i]);
+
+  credit_origins (&then.activities, &ahead.activities);
+  credit_origins (&then.routes, &ahead.routes);
+  recognise (&then, atlas);
+  recognition->activities = then.recognition.activities;
+  recognition->routes = then.recognition.routes;
+  recognition->unknown = then.recognition.unknown;
 }

@@ -13,4 +13,8 @@ ActFollower *act_follower_new (void);
 void act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting,
                            ActRecognition *recognition, ActSurprise *surprise);
 
+/* See act_model_smooth(). */
+void act_follower_smooth (const ActFollower *self, const ActAtlas *atlas, const ActSighting *later,
+                          guint n, ActRecognition *recognition);
+
 G_END_DECLS

@@ -44,6 +44,13 @@ observe (ActModel *model, ActFollower *follower, const ActSighting *sighting,
   act_follower_observe (follower, &ACT_GP_MODEL (model)->atlas, sighting, recognition, surprise);
 }
 
+static void
+smooth (ActModel *model, const ActFollower *follower, const ActSighting *later, guint n,
+        ActRecognition *recognition)
+{
+  act_follower_smooth (follower, &ACT_GP_MODEL (model)->atlas, later, n, recognition);
+}
+
 static ActJourney
 conclude (ActModel *model, const ActPath *path)
 {
@@ -90,6 +97,7 @@ act_gp_model_class_init (ActGpModelClass *klass)
   model->get_paths = get_paths;
   model->follow = follow;
   model->observe = observe;
+  model->smooth = smooth;
   model->conclude = conclude;
   model->foresee = foresee;
   model->look_ahead = look_ahead;

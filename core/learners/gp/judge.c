@@ -10,31 +10,45 @@ enum {
   MEASURE_STOP,
 };
 
+/* Strains are sums along a track, and have long tails. Drift and haste are averages, and are raised
+ * to powers that make theirs comparable. */
+#define DRIFT_POWER 1.5
+#define HASTE_POWER 1.25
+
+/* For each station of ground lost. */
+#define BACKTRACK_COST 12
+
 /* How much of its haste a track renews with each piece of evidence. */
 #define HASTE_RATE 0.25
+
+/* An object may pass the end of its route within one step from this far back. */
+#define END_STATIONS 4
 
 /* A queue is longer on some days, so stops within this many stations count as being here. */
 #define QUEUE_STATIONS 3
 
 /* Noise averages out of a drift, so it counts for more than a single offset. Going on past the end
- * of a route is the same thing lengthwise. Both are squared deviations. */
-static double
-measure_drift (const ActBeam *routes, const ActNetwork *network)
+ * of a route is the same thing lengthwise. */
+void
+act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *network,
+                 const double *position)
 {
   double sum = 0;
   for (const ActHypothesis *guess = routes->items; guess < routes->items + routes->n; guess++) {
     const ActLine *table = act_network_lane (network, guess->lane)->table;
-    double beyond = MAX (guess->at - act_line_end (table), 0) * table->spacing;
+    double end = act_line_end (table), beyond = 0;
+    if (guess->at > end - END_STATIONS)
+      beyond = MAX (act_line_project (table, position, guess->at).at - end, 0) * table->spacing;
     double slack =
-        act_line_nearest (table, guess->at)[ACT_POSITION_VARIANCE] + pow (table->spacing / 2, 2);
-    sum += guess->p * (4 * guess->drift * guess->drift + 2 * MIN (beyond * beyond / slack, 16));
+        act_line_nearest (table, end)[ACT_POSITION_VARIANCE] + pow (table->spacing / 4, 2);
+    sum += guess->p * (4 * guess->drift * guess->drift + MIN (beyond * beyond / slack, 16));
   }
-  return sum;
+  self->surprise.of[MEASURE_DRIFT] = pow (sum, DRIFT_POWER);
 }
 
 void
 act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                const ActBeam *activities, const ActBeam *routes, const ActNetwork *network)
+                const ActBeam *activities, const ActBeam *routes)
 {
   if (footing->table && !isnan (footing->guess->paced)) {
     double deviation =
@@ -46,8 +60,7 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   double *of = self->surprise.of;
   of[MEASURE_PATH] = MIN (activities->strain, routes->strain);
   of[MEASURE_ROUTE] = routes->strain;
-  of[MEASURE_DRIFT] = measure_drift (routes, network);
-  of[MEASURE_SPEED] = pow (fabs (self->haste), 1.5);
+  of[MEASURE_SPEED] = pow (fabs (self->haste), HASTE_POWER);
   of[MEASURE_STOP] = 0;
 
   ActReason *blame = self->surprise.blame;
@@ -55,12 +68,13 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   gboolean on_activities = activities->strain < routes->strain / 2;
   blame[MEASURE_ROUTE] = on_activities ? ACT_REASON_RARE_TRANSITION : blame[MEASURE_PATH];
   blame[MEASURE_DRIFT] = on_activities ? ACT_REASON_RARE_TRANSITION : ACT_REASON_OFF_PATH;
+  blame[MEASURE_BACKTRACK] = ACT_REASON_WRONG_WAY;
   blame[MEASURE_SPEED] = ACT_REASON_SPEED;
   blame[MEASURE_STOP] = ACT_REASON_STOP;
 }
 
-/* A cumulative sum that grows while the object heads more than 60 degrees off the line's direction,
- * where the squared distance between the two unit vectors is 1, and drains slowly otherwise. */
+/* A cumulative sum that grows while the object moves against its line, and drains slowly otherwise.
+ * One long step counts no more than two short ones, as it may be a single wild observation. */
 void
 act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double *position,
                         double jitter, gboolean under_way)
@@ -76,12 +90,10 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
     return;
 
   double at = act_line_project (footing->table, middle, footing->guess->at).at;
-  double turned = act_distance2 (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
+  double against = -act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
   double *sum = &self->surprise.of[MEASURE_BACKTRACK];
-  *sum = MAX (*sum + MIN (length / footing->spacing, 0.5) * MAX (4 * (turned - 1), -0.5), 0);
-  if (turned > 1)
-    self->surprise.blame[MEASURE_BACKTRACK] =
-        turned > 3 ? ACT_REASON_WRONG_WAY : ACT_REASON_OFF_PATH;
+  *sum =
+      MAX (*sum + MIN (length / footing->spacing, 0.5) * MAX (BACKTRACK_COST * against, -0.5), 0);
 }
 
 /* Minus the log probability of standing this long here. The share of tracks that stop here wait an

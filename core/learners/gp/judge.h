@@ -21,7 +21,11 @@ typedef struct {
 
 /* Judges path, route and speed, once the beams have taken @step. */
 void act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                     const ActBeam *activities, const ActBeam *routes, const ActNetwork *network);
+                     const ActBeam *activities, const ActBeam *routes);
+
+/* Judges each observation, as the last of a track may be too close to make a step. */
+void act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *network,
+                      const double *position);
 
 /* Judges each observation, at a finer scale than steps but above @jitter. Until the object is
  * @under_way, this only sets the mark. */

@@ -151,9 +151,7 @@ void
 act_line_combine (ActLine *self, guint station, const double *row, guint axes)
 {
   double *into = act_line_row (self, station), forwards[ACT_MAX_AXES];
-  guint segment = act_line_segment (self, station);
-  act_direction (act_line_row (self, segment - (segment == station && station > 0)) + ACT_POSITION,
-                 act_line_row (self, segment + 1) + ACT_POSITION, forwards);
+  act_line_tangent (self, station, forwards);
 
   into[ACT_WEIGHT] += row[ACT_WEIGHT];
   into[ACT_COUNT] += row[ACT_COUNT];

@@ -88,6 +88,14 @@ act_line_nearest (const ActLine *self, double at)
   return act_line_row (self, at > 0 ? (guint) MIN (at + 0.5, self->n - 1) : 0);
 }
 
+/* The unit vector along the line at @station. */
+static inline void
+act_line_tangent (const ActLine *self, guint station, double *direction)
+{
+  act_direction (act_line_row (self, station - (station > 0)) + ACT_POSITION,
+                 act_line_row (self, MIN (station + 1, self->n - 1)) + ACT_POSITION, direction);
+}
+
 /* Interpolates @n columns from @column on, which are held past either end. */
 static inline void
 act_line_read (const ActLine *self, double at, guint column, guint n, double *values)

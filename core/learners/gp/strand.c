@@ -203,6 +203,21 @@ describe (const Stride *before, const Stride *here, const Stride *after,
   return TRUE;
 }
 
+/* Whether the member that has @row at @station is going the same way as @guide, and not straying.
+ */
+static gboolean
+belongs (const ActLine *guide, guint station, const double *row, guint axes)
+{
+  const double *usual = act_line_row (guide, station);
+  double forwards[ACT_MAX_AXES], reach2 = pow (STATIONS_ACROSS / 5.0 * guide->spacing, 2);
+  act_line_tangent (guide, station, forwards);
+  if (usual[ACT_COUNT] > 0)
+    reach2 = pow (OUTLIER_DEVIATIONS, 2) * (axes - 1)
+             * act_line_expected_variance (guide, usual, ACT_QUANTITY_POSITION);
+  return act_dot (forwards, row + ACT_HEADING) > 0
+         && act_distance2 (row + ACT_POSITION, usual + ACT_POSITION) < reach2;
+}
+
 /* Combines one member into @line, at every station of @guide that it passes. */
 static void
 add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
@@ -220,13 +235,8 @@ add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
     Stride before = after, here = passing (strides, n, i, &cursor);
     after = passing (strides, n, i + 0.5, &cursor);
 
-    const double *usual = act_line_row (guide, i);
-    gboolean strays =
-        usual[ACT_COUNT] > 0
-        && act_distance2 (here.position, usual + ACT_POSITION)
-               > OUTLIER_DEVIATIONS * OUTLIER_DEVIATIONS * (dimensions->axes - 1)
-                     * act_line_expected_variance (guide, usual, ACT_QUANTITY_POSITION);
-    if (!strays && describe (&before, &here, &after, dimensions, row))
+    if (describe (&before, &here, &after, dimensions, row)
+        && belongs (guide, i, row, dimensions->axes))
       act_line_combine (line, i, row, dimensions->axes);
   }
 }

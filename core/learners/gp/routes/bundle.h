@@ -4,7 +4,7 @@
 #include "core/learners/gp/routes/sketch.h"
 G_BEGIN_DECLS
 
-#define ACT_MAX_MEMBERS 32
+#define ACT_MAX_MEMBERS 48
 #define ACT_MAX_TRACES 512
 
 enum {
