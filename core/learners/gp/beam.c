@@ -13,7 +13,7 @@
 #define JOIN_ODDS 0.3
 
 /* The strain of such a change, and the most that a track which never ends can build up. */
-#define HOP_STRAIN 16.0
+#define HOP_STRAIN 32.0
 
 /* A track may keep this far to one side, as a squared deviation, without strain. */
 #define ORDINARY_SIDE 4.0
