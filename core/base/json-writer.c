@@ -7,18 +7,31 @@
 #define MAX_NUMBER_LENGTH 48
 #define MAX_PLAIN_DECIMALS 18 /* past this, an exponent is briefer than the zeros */
 #define MAX_EXACT_INTEGER 0x1p53
+#define LOG10_2_FIXED 78913 /* log10 (2), in fixed point */
+#define LOG10_2_BITS 18
 
-/* The powers of ten that a double holds exactly. */
-static const double POWERS[] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
+/* Every power of ten that a double holds exactly, and their inverses. */
+#define MAX_POWER 22
+static const double POWERS[] = { 1e-22, 1e-21, 1e-20, 1e-19, 1e-18, 1e-17, 1e-16, 1e-15, 1e-14,
+                                 1e-13, 1e-12, 1e-11, 1e-10, 1e-9,  1e-8,  1e-7,  1e-6,  1e-5,
+                                 1e-4,  1e-3,  1e-2,  1e-1,  1e0,   1e1,   1e2,   1e3,   1e4,
+                                 1e5,   1e6,   1e7,   1e8,   1e9,   1e10,  1e11,  1e12,  1e13,
+                                 1e14,  1e15,  1e16,  1e17,  1e18,  1e19,  1e20,  1e21,  1e22 };
 
 static inline double
 power_of_ten (int exponent)
 {
-  if (G_UNLIKELY (ABS (exponent) >= (int) G_N_ELEMENTS (POWERS)))
-    return pow (10, exponent);
-  return exponent >= 0 ? POWERS[exponent] : 1 / POWERS[-exponent];
+  return G_LIKELY (ABS (exponent) <= MAX_POWER) ? POWERS[exponent + MAX_POWER] : pow (10, exponent);
+}
+
+/* floor (log10 (|@value|)) for a normal @value. The binary exponent gives that or one less. */
+static inline int
+decimal_exponent (double value)
+{
+  GDoubleIEEE754 bits = { .v_double = value };
+  int binary = (int) bits.mpn.biased_exponent - G_IEEE754_DOUBLE_BIAS;
+  int exponent = binary * LOG10_2_FIXED >> LOG10_2_BITS;
+  return exponent + (fabs (value) >= power_of_ten (exponent + 1));
 }
 
 /* Returns the end of @text, with room for @n more bytes. A value is written straight there and
@@ -73,8 +86,7 @@ begin_value (ActJsonWriter *self, const char *key)
   if (!key)
     return out;
   *out++ = '"';
-  memcpy (out, key, length);
-  out += length;
+  out = (char *) memcpy (out, key, length + 1) + length;
   *out++ = '"';
   *out++ = ':';
   *out = ' ';
@@ -182,6 +194,13 @@ act_json_put_boolean (ActJsonWriter *self, const char *key, gboolean value)
   put_literal (self, key, value ? "true" : "false");
 }
 
+static inline guint
+count_digits (guint64 value)
+{
+  guint most = (g_bit_storage (value) * LOG10_2_FIXED >> LOG10_2_BITS) + 1;
+  return most - (value < (guint64) power_of_ten ((int) most - 1));
+}
+
 /* Writes @units / 10^@decimals without trailing zeros, and returns the end. */
 static inline char *
 format_decimal (char *out, gint64 units, guint decimals)
@@ -190,9 +209,7 @@ format_decimal (char *out, gint64 units, guint decimals)
   for (; decimals > 0 && rest % 10 == 0; decimals--)
     rest /= 10;
 
-  guint digits = decimals + 1;
-  for (guint64 high = rest / (guint64) POWERS[decimals]; high >= 10; high /= 10)
-    digits++;
+  guint digits = MAX (decimals + 1, count_digits (rest));
   *out = '-';
   char *end = out + (units < 0) + digits + (decimals > 0), *at = end;
   for (guint i = 1; i <= digits; i++, rest /= 10) {
@@ -236,14 +253,7 @@ act_json_put_fixed (ActJsonWriter *self, const char *key, double value, int deci
 int
 act_json_decimals_for (double value, guint digits)
 {
-  if (!isnormal (value))
-    return 0;
-  /* The binary exponent gives the decimal one, or one less. */
-  GDoubleIEEE754 bits = { .v_double = value };
-  int binary = (int) bits.mpn.biased_exponent - G_IEEE754_DOUBLE_BIAS;
-  int exponent = (int) (binary * G_LOG_2_BASE_10 + G_IEEE754_DOUBLE_BIAS) - G_IEEE754_DOUBLE_BIAS;
-  exponent += fabs (value) >= power_of_ten (exponent + 1);
-  return (int) digits - 1 - exponent;
+  return isnormal (value) ? (int) digits - 1 - decimal_exponent (value) : 0;
 }
 
 void

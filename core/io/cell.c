@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* About 145 years, so that the difference of any two times fits 64 bits. */
-#define MAX_TIME (G_MAXINT64 / 2)
+#define MAX_TIME (G_MAXINT64 >> 1)
 #define MAX_EXPONENT 9999
 #define EXACT_POWERS 22 /* a double holds the powers of ten up to this one exactly */
 #define EXACT_DIGITS (G_GUINT64_CONSTANT (1) << 53)

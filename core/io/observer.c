@@ -195,7 +195,7 @@ settle (ActObserver *self, GError **error)
 
   gint64 time;
   const char *text = get_cell (self, ACT_ROLE_TIME);
-  self->dated = strpbrk (text, ":/T") != NULL;
+  self->dated = g_ascii_isdigit (*text) && strpbrk (text, ":/T");
   self->utc = (self->dated && (!is_time_of_day (text) || is_given (self, ACT_ROLE_DATE)))
               || !act_cell_read_date (NULL, get_cell (self, ACT_ROLE_DATE), &time);
   return TRUE;

@@ -1,12 +1,38 @@
 #include "tests/support/support.h"
 #include <gio/gio.h>
+#include <glib/gstdio.h>
 
 #define WATCHDOG (300 * GST_SECOND)
+
+static char *folder; /* of the current test, once it has asked for one */
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its table of quarks on purpose whenever that grows. Telling it from a real leak
+ * takes a stack, which through GLib only the slow unwinder finds. */
+const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:g_intern_\nleak:g_quark_from_\nleak:call_init\n";
+}
+
+const char *
+__asan_default_options (void)
+{
+  return "fast_unwind_on_malloc=0:malloc_context_size=8:print_suppressions=0";
+}
+#endif
 
 void
 act_test_init (int *argc, char ***argv)
 {
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (argc, argv, NULL);
+  /* GStreamer's scanner is not sanitized, and could otherwise not load a plugin that is. */
+  g_autofree char *options =
+      g_strconcat ("verify_asan_link_order=0:", g_getenv ("ASAN_OPTIONS"), NULL);
+  g_setenv ("ASAN_OPTIONS", options, TRUE);
   gst_init (argc, argv);
 }
 
@@ -17,11 +43,34 @@ keep (char *text)
   return text;
 }
 
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) dir =
+      g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open (path, 0, NULL);
+  for (const char *name; dir && (name = g_dir_read_name (dir));) {
+    g_autofree char *child = g_build_filename (path, name, NULL);
+    remove_tree (child);
+  }
+  g_assert_no_errno (g_remove (path));
+}
+
+static void
+remove_folder (gpointer unused)
+{
+  remove_tree (folder);
+  g_clear_pointer (&folder, g_free);
+}
+
 const char *
 act_test_path (const char *name)
 {
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-  return keep (g_build_filename (g_get_user_cache_dir (), name, NULL));
+  if (!folder) {
+    folder = g_dir_make_tmp ("gst-activity-XXXXXX", NULL);
+    g_assert_nonnull (folder);
+    g_test_queue_destroy (remove_folder, NULL);
+  }
+  return keep (g_build_filename (folder, name, NULL));
 }
 
 const char *
