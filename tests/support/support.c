@@ -29,11 +29,17 @@ void
 act_test_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, NULL);
-  /* GStreamer's scanner is not sanitized, and could otherwise not load a plugin that is. */
-  g_autofree char *options =
-      g_strconcat ("verify_asan_link_order=0:", g_getenv ("ASAN_OPTIONS"), NULL);
-  g_setenv ("ASAN_OPTIONS", options, TRUE);
+  g_autofree char *path = g_strdup (g_getenv ("GST_PLUGIN_PATH"));
+  g_assert_nonnull (path);
+
+  /* GStreamer's scanner cannot load a sanitized plugin, so ours is loaded here instead. */
+  g_unsetenv ("GST_PLUGIN_PATH");
   gst_init (argc, argv);
+  g_setenv ("GST_PLUGIN_PATH", path, TRUE);
+  g_autofree char *file = g_build_filename (path, "libgstactivity.so", NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstPlugin) plugin = gst_plugin_load_file (file, &error);
+  g_assert_no_error (error);
 }
 
 static char *
