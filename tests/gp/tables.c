@@ -128,7 +128,7 @@ test_the_index_finds_every_line_in_reach (void)
     double position[ACT_MAX_AXES] = { row[ACT_POSITION], row[ACT_POSITION + 1] };
     position[trial % 2] += act_random_normal (random) * sqrt (row[ACT_POSITION_VARIANCE]);
     ActHit hits[ACT_MAX_HITS];
-    guint n = act_index_find (index, position, hits);
+    guint n = act_index_find (index, position, (const double[ACT_MAX_AXES]){ 0 }, hits);
 
     for (guint l = 0; l < 30; l++) {
       const ActLine *line = act_index_get_line (index, l);

@@ -2,17 +2,27 @@
 #include "core/learners/gp/weave.h"
 #include "core/math/sgpus.h"
 
-#define STATIONS_PER_SUPPORT 2
+/* Support points are this many stations or widths apart, whichever is more. */
+#define SUPPORT_GAP 2
 
 /* An activity is fitted again when a mean has moved by this many deviations, or a variance by this
  * factor. */
 #define MOVED_DEVIATIONS 0.3
 #define MOVED_FACTOR 1.4
 
-static ActGp *
-fit_quantity (const ActLine *line, ActQuantity quantity)
+static guint
+count_supports (const ActLine *line)
 {
-  guint n = CLAMP (line->n / STATIONS_PER_SUPPORT + 1, ACT_SGPUS_MIN_POINTS, ACT_SGPUS_MAX_POINTS);
+  double n = 1;
+  for (guint i = 0; i < line->n; i++)
+    n +=
+        MIN (line->spacing / sqrt (act_line_row (line, i)[ACT_POSITION_VARIANCE]), 1) / SUPPORT_GAP;
+  return (guint) CLAMP (n, ACT_SGPUS_MIN_POINTS, ACT_SGPUS_MAX_POINTS);
+}
+
+static ActGp *
+fit_quantity (const ActLine *line, guint n, ActQuantity quantity)
+{
   double means[ACT_SGPUS_MAX_POINTS * ACT_MAX_AXES], variances[2 * ACT_SGPUS_MAX_POINTS - 1];
   for (gsize i = 0; i < 2 * n - 1; i++) {
     double at = act_line_end (line) * (double) i / (2 * n - 2);
@@ -52,10 +62,11 @@ act_activity_new (ActLine *measured, const ActDimensions *dimensions)
   self->measured = act_line_ref (measured);
   self->table = act_line_slice (measured, 0, measured->n);
   act_line_expect (self->table);
+  guint n_supports = count_supports (self->table);
 
   /* A quantity that cannot be fitted keeps its measured moments. */
   for (guint q = 0; q < measured->n_quantities; q++) {
-    g_autoptr (ActGp) process = fit_quantity (self->table, act_quantity (q));
+    g_autoptr (ActGp) process = fit_quantity (self->table, n_supports, act_quantity (q));
     if (process)
       compile_quantity (self->table, act_quantity (q), process);
     if (q == ACT_QUANTITY_POSITION)

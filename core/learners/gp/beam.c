@@ -41,7 +41,6 @@ typedef struct {
   const ActNetwork *network;
   const ActDimensions *dimensions;
   const ActStep *step;
-  gboolean opposed;
   guint n;
   Candidate candidates[MAX_CANDIDATES];
 } Round;
@@ -97,7 +96,7 @@ measure (Round *round, Candidate *candidate)
       (float) ((side - candidate->guess.drift) * round->step->weight * DRIFT_RATE);
 
   double motion = round->step->length > 0 ? measure_motion (round, table, candidate) : 0;
-  round->opposed |= isinf (motion) && misfit < GATE / 2;
+
   candidate->misfit = misfit + motion < WORST ? misfit + motion : WORST;
 
   /* Heading wavers too much to add up along a track, unless it is plainly wrong. */
@@ -163,11 +162,12 @@ scatter (Round *round, double p, double strain)
 {
   ActHit hits[ACT_MAX_HITS];
   double priors[ACT_MAX_HITS], total = 0;
-  guint n = act_index_find (round->network->index, round->step->position, hits);
+  guint n =
+      act_index_find (round->network->index, round->step->position, round->step->heading, hits);
   for (guint h = 0; h < n; h++) {
     const ActLane *lane = act_network_lane (round->network, hits[h].line);
     const double *row = act_line_nearest (lane->table, hits[h].projection.at);
-    gboolean near = hits[h].projection.distance2 < WORST * row[ACT_POSITION_VARIANCE];
+    gboolean near = hits[h].projection.distance2 < GATE * row[ACT_POSITION_VARIANCE];
     priors[h] = near ? lane->evidence * class_factor (lane, round->step->class_name) : 0;
     total += priors[h];
   }
@@ -257,7 +257,7 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
   round.network = network;
   round.dimensions = dimensions;
   round.step = step;
-  round.opposed = FALSE;
+
   round.n = 0;
 
   double known = 0;
@@ -272,14 +272,30 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
   /* Looking round for other lanes is the dear part, and seldom matters while one fits well. */
   double unknown = MAX (1 - known, 0), joining = self->steps == 0 ? 0.9 : JOIN_ODDS;
   gboolean settling = self->steps < 2;
-  if (settling || unknown > 0.1 || least_misfit (&round) > ORDINARY || self->steps % 8 == 0)
+  if (settling || unknown > 0.3 || least_misfit (&round) > GATE / 2 || self->steps % 8 == 0)
     scatter (&round, known * LEAVE_ODDS / 2 + unknown * joining,
              self->strain + (settling ? 0 : HOP_STRAIN));
 
   unknown = unknown * (1 - joining) + known * LEAVE_ODDS / 2;
-  self->opposed = round.opposed && least_misfit (&round) > GATE / 2;
+  self->fits = least_misfit (&round) <= GATE;
   self->steps++;
   double total = weigh (&round, unknown, sharpness);
   relieve (self, &round);
   keep_likeliest (self, &round, total);
+}
+
+gboolean
+act_network_opposes (const ActNetwork *self, const ActStep *step)
+{
+  const double backwards[ACT_MAX_AXES] = { -step->heading[0], -step->heading[1],
+                                           -step->heading[2] };
+  ActHit hits[ACT_MAX_HITS];
+  for (guint h = act_index_find (self->index, step->position, backwards, hits); h-- > 0;) {
+    const ActLine *table = act_network_lane (self, hits[h].line)->table;
+    const double *row = act_line_nearest (table, hits[h].projection.at);
+    if (hits[h].projection.distance2 < GATE * row[ACT_POSITION_VARIANCE]
+        && act_dot (backwards, row + ACT_HEADING) > 0.7)
+      return TRUE;
+  }
+  return FALSE;
 }

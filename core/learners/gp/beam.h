@@ -31,7 +31,7 @@ typedef struct {
   guint n;
   ActHypothesis items[ACT_BEAM_WIDTH]; /* likeliest first */
   double strain;                       /* the least of any way, on the lines or off them */
-  gboolean opposed;                    /* fits nothing, but is on a line that runs the other way */
+  gboolean fits;                       /* whether any line explained the last step */
   guint steps;
 } ActBeam;
 
@@ -39,5 +39,8 @@ typedef struct {
  * that evidence persists, as a driver's place in the lane does. */
 void act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions *dimensions,
                        const ActStep *step, double sharpness);
+
+/* Whether @step is on a line that runs the other way. */
+gboolean act_network_opposes (const ActNetwork *self, const ActStep *step);
 
 G_END_DECLS

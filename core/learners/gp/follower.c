@@ -73,7 +73,8 @@ advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, 
   ActFooting footing = find_footing (self, atlas);
   if (footing.table && !isnan (footing.guess->paced))
     self->pace += (footing.guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step.weight);
-  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes);
+  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes,
+                  &atlas->activities);
   self->anchor = *sample;
   self->recognised = FALSE;
 }

@@ -5,8 +5,11 @@
 #define BOX_SEGMENTS 6
 #define REACH 4 /* deviations */
 
+/* A rectangle on the ground, turned along the chord of its stretch of line. */
 typedef struct {
-  double low[2], high[2];
+  double centre[2], along[2]; /* the latter a unit vector */
+  float half_length, half_width;
+  float least_agreement; /* the cosine between chord and heading below which they are opposed */
   guint line;
   guint middle; /* station */
 } Box;
@@ -110,34 +113,66 @@ find_grid (ActIndex *self, double scale)
 static void
 add_box (ActIndex *self, const Box *box)
 {
+  double half[2];
+  for (guint k = 0; k < 2; k++)
+    half[k] = box->half_length * fabs (box->along[k]) + box->half_width * fabs (box->along[!k]);
   int exponent;
-  frexp (MAX (box->high[0] - box->low[0], box->high[1] - box->low[1]), &exponent);
-  double scale = ldexp (1, 1 - exponent);
+  frexp (MAX (half[0], half[1]), &exponent);
+  double scale = ldexp (1, -exponent);
   guint grid = find_grid (self, scale);
 
   /* A box is under two cells across, so it touches three at most. */
-  gint64 left = cell_number (box->low[0], scale), bottom = cell_number (box->low[1], scale);
-  for (gint64 x = left; x <= MIN (cell_number (box->high[0], scale), left + 2); x++)
-    for (gint64 y = bottom; y <= MIN (cell_number (box->high[1], scale), bottom + 2); y++)
+  gint64 first[2], last[2];
+  for (guint k = 0; k < 2; k++) {
+    first[k] = cell_number (box->centre[k] - half[k], scale);
+    last[k] = MIN (cell_number (box->centre[k] + half[k], scale), first[k] + 2);
+  }
+  for (gint64 x = first[0]; x <= last[0]; x++)
+    for (gint64 y = first[1]; y <= last[1]; y++)
       add_entry (self, hash_cell (grid, x, y), box);
+}
+
+/* How far @position is from the centre of @box, along it and across it. */
+static void
+measure_from (const Box *box, const double *position, double *along, double *across)
+{
+  double x = position[0] - box->centre[0], y = position[1] - box->centre[1];
+  *along = fabs (x * box->along[0] + y * box->along[1]);
+  *across = fabs (y * box->along[0] - x * box->along[1]);
+}
+
+static Box
+enclose (const ActLine *line, guint first, guint last)
+{
+  const double *from = act_line_row (line, first) + ACT_POSITION,
+               *to = act_line_row (line, last) + ACT_POSITION;
+  double x = to[0] - from[0], y = to[1] - from[1], chord = sqrt (x * x + y * y);
+  Box box = { { from[0] + x / 2, from[1] + y / 2 },
+              { chord > 0 ? x / chord : 1, chord > 0 ? y / chord : 0 },
+              .middle = (first + last) / 2 };
+
+  /* A bend turns away from its chord, and the outside of it is nearest to the ends. */
+  double straightness = chord / ((last - first) * line->spacing);
+  double bend = sqrt (MAX (6 * (1 - straightness), 0));
+  box.least_agreement = (float) (-bend - 0.01);
+  for (guint i = first; i <= last; i++) {
+    const double *row = act_line_row (line, i);
+    double reach = REACH * sqrt (row[ACT_POSITION_VARIANCE]) + 2 * line->spacing, along, across;
+    double overhang =
+        i == 0 || i == line->n - 1 ? reach : line->spacing + reach * MIN (bend + 0.2, 1);
+    measure_from (&box, row + ACT_POSITION, &along, &across);
+    box.half_length = MAX (box.half_length, (float) (along + overhang));
+    box.half_width = MAX (box.half_width, (float) (across + reach));
+  }
+  return box;
 }
 
 guint
 act_index_add (ActIndex *self, ActLine *line)
 {
   for (guint first = 0; first + 1 < line->n; first += BOX_SEGMENTS) {
-    guint last = MIN (first + BOX_SEGMENTS, line->n - 1);
-    Box box = {
-      { INFINITY, INFINITY }, { -INFINITY, -INFINITY }, self->lines->len, (first + last) / 2
-    };
-    for (guint i = first; i <= last; i++) {
-      const double *row = act_line_row (line, i);
-      double reach = REACH * sqrt (row[ACT_POSITION_VARIANCE]) + 2 * line->spacing;
-      for (guint k = 0; k < 2; k++) {
-        box.low[k] = MIN (box.low[k], row[ACT_POSITION + k] - reach);
-        box.high[k] = MAX (box.high[k], row[ACT_POSITION + k] + reach);
-      }
-    }
+    Box box = enclose (line, first, MIN (first + BOX_SEGMENTS, line->n - 1));
+    box.line = self->lines->len;
     add_box (self, &box);
   }
   g_ptr_array_add (self->lines, act_line_ref (line));
@@ -145,10 +180,12 @@ act_index_add (ActIndex *self, ActLine *line)
 }
 
 static gboolean
-box_holds (const Box *box, const double *position)
+box_takes (const Box *box, const double *position, const double *heading)
 {
-  return (position[0] >= box->low[0]) & (position[0] <= box->high[0]) & (position[1] >= box->low[1])
-         & (position[1] <= box->high[1]);
+  double along, across;
+  measure_from (box, position, &along, &across);
+  return (along <= box->half_length) & (across <= box->half_width)
+         & (heading[0] * box->along[0] + heading[1] * box->along[1] >= box->least_agreement);
 }
 
 /* Neighbouring boxes of a line lead to the same passage. */
@@ -162,7 +199,8 @@ is_known (const ActHit *hits, guint n, guint line, double at, double tolerance)
 }
 
 guint
-act_index_find (const ActIndex *self, const double *position, ActHit hits[ACT_MAX_HITS])
+act_index_find (const ActIndex *self, const double *position, const double *heading,
+                ActHit hits[ACT_MAX_HITS])
 {
   guint n = 0;
   for (guint grid = 0; grid < self->scales->len; grid++) {
@@ -173,7 +211,7 @@ act_index_find (const ActIndex *self, const double *position, ActHit hits[ACT_MA
       const Entry *entry = &g_array_index (self->entries, Entry, next - 1);
       const Box *box = &entry->box;
       next = entry->next;
-      if (entry->cell != cell || !box_holds (box, position)
+      if (entry->cell != cell || !box_takes (box, position, heading)
           || is_known (hits, n, box->line, box->middle, BOX_SEGMENTS / 2.0))
         continue;
 

@@ -25,8 +25,10 @@ guint act_index_get_size (const ActIndex *self);
 ActLine *act_index_get_line (const ActIndex *self, guint number);
 
 /* Finds each passage of a line within four deviations of @position, and perhaps some others.
+ * Those that run against @heading may be left out; it is zero to take any.
  *
  * Returns: the number of @hits */
-guint act_index_find (const ActIndex *self, const double *position, ActHit hits[ACT_MAX_HITS]);
+guint act_index_find (const ActIndex *self, const double *position, const double *heading,
+                      ActHit hits[ACT_MAX_HITS]);
 
 G_END_DECLS

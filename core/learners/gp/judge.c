@@ -48,14 +48,15 @@ act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *networ
 
 void
 act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                const ActBeam *activities, const ActBeam *routes)
+                const ActBeam *activities, const ActBeam *routes, const ActNetwork *network)
 {
   if (footing->table && !isnan (footing->guess->paced)) {
     double deviation =
         sqrt (act_line_nearest (footing->table, footing->guess->at)[ACT_SPEED_VARIANCE]);
     self->haste += (footing->guess->paced / deviation - self->haste) * step->weight * HASTE_RATE;
   }
-  self->opposed += (activities->opposed - self->opposed) * MAX (step->weight, 0.5);
+  gboolean opposed = !activities->fits && act_network_opposes (network, step);
+  self->opposed += (opposed - self->opposed) * MAX (step->weight, 0.5);
 
   double *of = self->surprise.of;
   of[MEASURE_PATH] = MIN (activities->strain, routes->strain);

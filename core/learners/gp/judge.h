@@ -19,9 +19,9 @@ typedef struct {
   double mark[ACT_MAX_AXES]; /* where backtracking was last judged */
 } ActJudge;
 
-/* Judges path, route and speed, once the beams have taken @step. */
+/* Judges path, route and speed, once the beams have taken @step. @network is of activities. */
 void act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                     const ActBeam *activities, const ActBeam *routes);
+                     const ActBeam *activities, const ActBeam *routes, const ActNetwork *network);
 
 /* Judges each observation, as the last of a track may be too close to make a step. */
 void act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *network,

@@ -33,7 +33,7 @@ find_best_old (const ActIndex *olds, const ActLine *line, const double *row,
                const ActDimensions *dimensions)
 {
   ActHit hits[ACT_MAX_HITS];
-  guint n = act_index_find (olds, row + ACT_POSITION, hits);
+  guint n = act_index_find (olds, row + ACT_POSITION, row + ACT_HEADING, hits);
   double least = 2 * ACT_SAME_ACTIVITY;
   int best = -1;
   for (const ActHit *hit = hits; hit < hits + n; hit++) {

@@ -60,7 +60,8 @@ find_options (const Shuttle *shuttle, guint station, Choice *choice)
 {
   const double *row = act_line_row (shuttle->line, station);
   ActHit hits[ACT_MAX_HITS];
-  guint n_hits = act_index_find (shuttle->weave->threads, row + ACT_POSITION, hits);
+  guint n_hits =
+      act_index_find (shuttle->weave->threads, row + ACT_POSITION, row + ACT_HEADING, hits);
 
   shuttle->weave->comparisons += n_hits;
   choice->n = 1;
