@@ -45,7 +45,7 @@ parse_tracks (GMappedFile *file, const ActSpace *space, GPtrArray *paths, GError
   act_parser_feed (parser, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
   if (!collect (parser, space, paths, error))
     return FALSE;
-  act_parser_finish (parser, ACT_END_OF_STREAM);
+  act_parser_finish (parser);
   return collect (parser, space, paths, error);
 }
 
