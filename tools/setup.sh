@@ -53,5 +53,5 @@ configure() {
 # compile FOLDER [TARGET...]
 compile() {
   echo "Building in $1" >&2
-  quietly ninja -C "$@"
+  quietly ninja --quiet -C "$@"
 }

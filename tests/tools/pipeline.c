@@ -1,0 +1,65 @@
+#include "tests/tools/spawn.h"
+
+#define run(status, ...)                                                                           \
+  spawn (status, g_test_get_filename (G_TEST_DIST, "pipelines", "run", NULL),                      \
+         (const char *[]){ "--out", act_test_path ("my runs"), __VA_ARGS__, NULL })
+
+static void
+assert_ends_with_picture (Output output, const char *name)
+{
+  const char *picture = act_test_path (name);
+  g_autofree char *ending = g_strconcat (name, "\n", NULL);
+
+  g_assert_true (g_str_has_suffix (output.out, ending));
+  g_assert_true (g_str_has_prefix (act_test_read (picture), "\x89PNG"));
+}
+
+static void
+test_the_default_is_a_simulated_junction (void)
+{
+  Output output = run (0, NULL);
+
+  g_assert_true (
+      g_regex_match_simple ("Learned \\d\\d activities, \\d\\d routes", output.out, 0, 0));
+  assert_ends_with_picture (output, "my runs/junction-1/activities.png");
+}
+
+static void
+test_a_rerun_starts_afresh_and_overwrites_nothing (void)
+{
+  const char *file = write_fork ("a \"b\"!.csv");
+  const char *model = act_test_path ("my runs/a--b---1/a--b--.actmodel");
+
+  run (0, file);
+  g_assert_true (g_file_set_contents (model, "precious", -1, NULL));
+  Output again = run (0, file, "source=north gate", "--flip-y");
+
+  act_assert_contains (again.out, "from 40 tracks");
+  act_assert_contains (again.out, "Made 1640 predictions, and found 0 of 40 tracks abnormal");
+  act_assert_contains (act_test_read (act_test_path ("my runs/a--b---2/events.jsonl")),
+                       "north gate");
+  assert_ends_with_picture (again, "my runs/a--b---2/activities.png");
+  g_assert_cmpstr (act_test_read (model), ==, "precious");
+}
+
+static void
+test_mistakes_are_explained (void)
+{
+  const char *bad = act_test_write ("bad.csv", "t,id,x,y\n0,1,0,0\n1,1,east,0\n");
+
+  act_assert_contains (run (1, bad).err, "line 3");
+  act_assert_contains (run (1, act_test_path ("absent.csv")).err, "absent.csv is not a file");
+  act_assert_contains (run (2, bad, bad).err, "give one file");
+  act_assert_contains (run (2, "--fast").err, "no option --fast");
+}
+
+int
+main (int argc, char **argv)
+{
+  act_test_init (&argc, &argv);
+  g_setenv ("ACT_PREBUILT", g_test_get_dir (G_TEST_BUILT), TRUE);
+  g_test_add_func ("/pipeline/junction", test_the_default_is_a_simulated_junction);
+  g_test_add_func ("/pipeline/rerun", test_a_rerun_starts_afresh_and_overwrites_nothing);
+  g_test_add_func ("/pipeline/mistakes", test_mistakes_are_explained);
+  return g_test_run ();
+}

@@ -1,0 +1,15 @@
+/* Runs a program as a user would. */
+#pragma once
+#include "tests/support/support.h"
+
+/* The texts last until the end of the test. */
+typedef struct {
+  const char *out, *err;
+} Output;
+
+/* Runs @program with the %NULL-terminated @arguments, and asserts that it exits with @status. */
+Output spawn (int status, const char *program, const char *const *arguments);
+
+/* Returns: the path of a track file, in which 30 tracks go east along y = 0 and 10 more turn north
+ * half way */
+const char *write_fork (const char *name);
