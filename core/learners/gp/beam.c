@@ -16,7 +16,7 @@
 #define HOP_STRAIN 32.0
 
 /* A track may keep this far to one side, as a squared deviation, without strain. */
-#define ORDINARY_SIDE 4.0
+#define ORDINARY_SIDE 3.0
 #define MAX_STRAIN 1000.0
 
 /* How much a line learned from another class counts. */
@@ -73,6 +73,17 @@ measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
   return act_dot (step->heading, heading) < 0 ? INFINITY : misfit;
 }
 
+/* Tracks with long steps teach a line their chords, which pass inside a bend by an eighth of their
+ * @length times the angle turned. Returns: the square of that */
+static double
+sagitta2 (const ActLine *table, double at, double length)
+{
+  double half = length / table->spacing / 2;
+  return act_distance2 (act_line_nearest (table, at - half) + ACT_HEADING,
+                        act_line_nearest (table, at + half) + ACT_HEADING)
+         * length * length / 64;
+}
+
 /* The local likelihood of the step (thesis, equation 4.5). */
 static void
 measure (Round *round, Candidate *candidate)
@@ -83,7 +94,7 @@ measure (Round *round, Candidate *candidate)
   double beyond = MAX (MAX (-at, at - act_line_end (table)), 0) * table->spacing;
   double slack = END_SLACK * table->spacing;
 
-  double variance = row[ACT_POSITION_VARIANCE];
+  double variance = row[ACT_POSITION_VARIANCE] + sagitta2 (table, at, round->step->length);
   double misfit = candidate->place.distance2 / variance
                   + beyond * beyond / (slack * slack + row[ACT_POSITION_VARIANCE]);
   candidate->log_density = -row[ACT_LOG_WIDTH] * (round->dimensions->axes - 1);
