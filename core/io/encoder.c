@@ -26,6 +26,9 @@ static const char *const CHANGES[] = {
 static const char *const PARTS[] = {
   [ACT_PART_ACTIVITY] = "activity", [ACT_PART_ROUTE] = "route", [ACT_PART_ZONE] = "zone"
 };
+static const char *const SOURCE_CHANGES[] = { [ACT_SOURCE_LOST] = "lost",
+                                              [ACT_SOURCE_RESTORED] = "restored",
+                                              [ACT_SOURCE_CLOCK_RESET] = "clock-reset" };
 
 typedef struct {
   ActJsonWriter json;
@@ -120,7 +123,7 @@ begin_event (Encoder *self, ActEventType type, gint64 time, const ActTrack *trac
   act_json_put_string (json, "type", act_event_type_get_name (type));
   put_time (json, "t", time);
   if (self->frame->utc)
-    put_utc (self, time);
+    put_utc (self, time + self->frame->utc_offset);
   if (self->frame->time > time)
     put_time (json, "available", self->frame->time);
   if (!track)
@@ -184,6 +187,50 @@ describe_change (ActJsonWriter *json, const ActEvent *event)
 }
 
 static void
+describe_recognition (ActJsonWriter *json, const ActRecognition *recognition)
+{
+  put_ranking (json, "activities", &recognition->activities, "activity", "progress");
+  put_ranking (json, "routes", &recognition->routes, "route", NULL);
+  put_odds (json, "unknown", recognition->unknown);
+  put_odds (json, "transition", recognition->transition);
+  put_abnormality (json, recognition->abnormality, recognition->warming_up);
+}
+
+/* Names a constraint or rule, and the @other object if it is about a pair. */
+static void
+put_statement (ActJsonWriter *json, const char *name, const ActTrack *other)
+{
+  if (other) {
+    act_json_put_string (json, "other", other->id);
+    act_json_put_integer (json, "other_track", (gint64) other->number);
+    if (other->source)
+      act_json_put_string (json, "other_source", other->source);
+  }
+  act_json_put_string (json, "name", name);
+}
+
+static void
+describe_verdict (ActJsonWriter *json, const ActEvent *event)
+{
+  put_statement (json, event->verdict.name, event->verdict.other);
+  if (event->verdict.active == ACT_UNKNOWN) {
+    act_json_put_string (json, "active", NULL);
+    act_json_put_string (json, "verdict", "unknown");
+  } else
+    act_json_put_boolean (json, "active", event->verdict.active == ACT_TRUE);
+  if (event->verdict.reason)
+    act_json_put_string (json, "reason", event->verdict.reason);
+}
+
+static void
+describe_source (ActJsonWriter *json, const ActEvent *event)
+{
+  if (event->source.name)
+    act_json_put_string (json, "source", event->source.name);
+  act_json_put_string (json, "change", SOURCE_CHANGES[event->source.change]);
+}
+
+static void
 encode_event (Encoder *self, const ActEvent *event)
 {
   begin_event (self, event->type, event->time, event->track, event->class_name);
@@ -195,7 +242,32 @@ encode_event (Encoder *self, const ActEvent *event)
     describe_track_end (&self->json, event);
   else if (event->type == ACT_EVENT_MODEL)
     describe_change (&self->json, event);
+  else if (event->type == ACT_EVENT_RECOGNITION)
+    describe_recognition (&self->json, event->recognition);
+  else if (event->type & (ACT_EVENT_ALERT | ACT_EVENT_VIOLATION))
+    describe_verdict (&self->json, event);
+  else if (event->type == ACT_EVENT_SOURCE)
+    describe_source (&self->json, event);
   end_event (self);
+}
+
+static void
+encode_certainty (Encoder *self, const ActCertainty *certainty)
+{
+  begin_event (self, ACT_EVENT_CONSTRAINT, self->frame->time, certainty->tracks[0],
+               certainty->class_name);
+  put_statement (&self->json, certainty->name, certainty->tracks[1]);
+  put_odds (&self->json, "p", certainty->p);
+  end_event (self);
+}
+
+static void
+put_box (ActJsonWriter *json, const float box[4])
+{
+  act_json_begin_array (json, "box", ACT_JSON_INLINE);
+  for (guint i = 0; i < 4; i++)
+    act_json_put_rounded (json, NULL, box[i], FLOAT_DIGITS);
+  act_json_end_array (json);
 }
 
 static void
@@ -224,21 +296,10 @@ encode_state (Encoder *self, const ActState *state)
   act_put_position (&self->json, "position", space, state->position, &cov);
   act_put_velocity (&self->json, "velocity", state->velocity, &cov);
   act_put_cov (&self->json, "cov", &cov);
+  if (state->box[2] > 0)
+    put_box (&self->json, state->box);
   if (space->n_fields > 0)
     put_fields (&self->json, space, state->fields);
-  end_event (self);
-}
-
-static void
-encode_recognition (Encoder *self, const ActState *state, const ActRecognition *recognition)
-{
-  ActJsonWriter *json = &self->json;
-  begin_event (self, ACT_EVENT_RECOGNITION, self->frame->time, state->track, state->class_name);
-  put_ranking (json, "activities", &recognition->activities, "activity", "progress");
-  put_ranking (json, "routes", &recognition->routes, "route", NULL);
-  put_odds (json, "unknown", recognition->unknown);
-  put_odds (json, "transition", recognition->transition);
-  put_abnormality (json, recognition->abnormality, recognition->warming_up);
   end_event (self);
 }
 
@@ -286,8 +347,11 @@ encode_object (Encoder *self, guint index, ActEventType types)
   const ActState *state = &frame->states[index];
   if (types & ACT_EVENT_STATE)
     encode_state (self, state);
-  if (types & ACT_EVENT_RECOGNITION && frame->recognitions)
-    encode_recognition (self, state, &frame->recognitions[index]);
+  if (types & ACT_EVENT_RECOGNITION && frame->recognitions && !frame->lagging) {
+    begin_event (self, ACT_EVENT_RECOGNITION, frame->time, state->track, state->class_name);
+    describe_recognition (&self->json, &frame->recognitions[index]);
+    end_event (self);
+  }
   if (types & ACT_EVENT_PREDICTION && frame->predictions) {
     for (guint i = 0; i < frame->n_horizons; i++)
       encode_prediction (self, state, &frame->predictions[index * frame->n_horizons + i]);
@@ -305,6 +369,10 @@ act_encode_frame (const ActFrame *frame, ActEventType types, GString *text)
   }
   for (guint i = 0; i < frame->n_states; i++)
     encode_object (&self, i, types);
+  if (types & ACT_EVENT_CONSTRAINT && frame->certainties) {
+    for (guint i = 0; i < frame->certainties->len; i++)
+      encode_certainty (&self, &g_array_index (frame->certainties, ActCertainty, i));
+  }
   g_free (self.utc);
   return self.n_events;
 }

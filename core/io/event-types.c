@@ -12,6 +12,11 @@ static const GFlagsValue TYPES[] = {
   { ACT_EVENT_PREDICTION, "Where an object will be, at each observation", "prediction" },
   { ACT_EVENT_TRACK_END, "A track is over", "track-end" },
   { ACT_EVENT_MODEL, "The learner changes the model", "model" },
+  { ACT_EVENT_CONSTRAINT, "How certain a constraint is, at each instant", "constraint" },
+  { ACT_EVENT_ALERT, "An alert starts or ends", "alert" },
+  { ACT_EVENT_VIOLATION, "A requirement is not met", "violation" },
+  { ACT_EVENT_SOURCE, "A source is lost, is restored or resets its clock", "source" },
+  { ACT_EVENT_TICK, "Time passes", "tick" },
   { 0 },
 };
 
