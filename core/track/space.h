@@ -18,11 +18,11 @@ typedef enum {
  * are zero. */
 typedef struct {
   ActSpaceKind kind;
-  guint axes;          /* 2 or 3 */
-  double lat, lon;     /* the origin in degrees, if geographic */
-  guint width, height; /* in pixels, if an image */
+  guint axes;      /* 2 or 3 */
+  double lat, lon; /* the origin in degrees, if geographic */
   guint n_fields;
   const char *fields[ACT_MAX_FIELDS]; /* interned */
+  guint width, height;                /* in pixels, if an image */
 } ActSpace;
 
 /* Returns: (transfer full): a counted copy of @description */
