@@ -51,6 +51,15 @@ act_paint_middle (const ActPainter *self, const ActFigure *figure)
   act_pen_stroke_edged (self->cr, figure->colour, line_width (self, figure));
 }
 
+void
+act_paint_thread (const ActPainter *self, const ActFigure *figure)
+{
+  act_ribbon_trace_middle (self->cr, figure->line, self->view);
+  cairo_set_line_width (self->cr, 1.2 * self->size);
+  act_pen_set_colour (self->cr, figure->colour, 0.3 + 0.4 * prominence (self, figure));
+  cairo_stroke (self->cr);
+}
+
 /* Each arrow is late in its stretch, which leaves the middle to the label. */
 void
 act_paint_arrows (const ActPainter *self, const ActFigure *figure)

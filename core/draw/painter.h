@@ -28,6 +28,7 @@ double act_painter_measure (const ActPainter *self, const ActFigure *figure);
 void act_paint_area (const ActPainter *self, const ActFigure *figure);
 void act_paint_stops (const ActPainter *self, const ActFigure *figure);
 void act_paint_middle (const ActPainter *self, const ActFigure *figure);
+void act_paint_thread (const ActPainter *self, const ActFigure *figure); /* a fainter middle */
 void act_paint_arrows (const ActPainter *self, const ActFigure *figure);
 
 /* A dot where it begins, to tell it from the one before. */

@@ -152,9 +152,8 @@ describe_scale (const ActPicture *self, double length)
   return g_strdup_printf ("%s %s      %s%s", up, self->flip_y ? "↓" : "↑", number, unit);
 }
 
-/* It ends at @end. */
-static void
-draw_scale_bar (const ActPicture *self, cairo_t *cr, ActDot end, double scale)
+void
+act_picture_draw_scale_bar (const ActPicture *self, cairo_t *cr, ActDot end, double scale)
 {
   double length = round_length (LONGEST_BAR / scale), start = end.x - length * scale;
   g_autofree char *text = describe_scale (self, length);
@@ -179,7 +178,8 @@ act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
   draw_title (self, cr);
   act_pen_set_font (cr, 13.0, FALSE);
   draw_key (self, cr, (ActDot){ INDENT + 8.0, footer });
-  draw_scale_bar (self, cr, (ActDot){ page->width - INDENT, footer }, act_view_scale (&page->view));
+  act_picture_draw_scale_bar (self, cr, (ActDot){ page->width - INDENT, footer },
+                              act_view_scale (&page->view));
 
   cairo_save (cr);
   cairo_rectangle (cr, 0.0, BAND, page->width, page->height - 2.0 * BAND);

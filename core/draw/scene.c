@@ -22,6 +22,9 @@
 
 #define MIN_ZONE_RADIUS 7.0
 
+/* The arrows of a backdrop are this much smaller. */
+#define BACKDROP_SIZE 0.75
+
 typedef void (*Layer) (const ActPainter *self, const ActFigure *figure);
 typedef gboolean (*Annotation) (const ActPainter *self, const ActFigure *figure);
 
@@ -217,4 +220,29 @@ act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActDra
     label_zone (&painter, &map->zones[i]);
   annotate (&painter, figures, act_paint_wait, MAX_WAITS);
   cairo_restore (cr);
+}
+
+void
+act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActColour *colours)
+{
+  g_autoptr (GArray) figures = list_figures (map, ACT_DRAW_ACTIVITIES);
+  ActPainter painter = { cr, view };
+
+  choose_colours (figures, view);
+  adapt (&painter, figures);
+  g_autoptr (ActLabels) labels = act_labels_new (cr, 5.0 + 6.0 * painter.size);
+  painter.labels = labels;
+
+  cairo_save (cr);
+  paint (&painter, figures, act_paint_area, 0.0);
+  paint (&painter, figures, act_paint_thread, 0.0);
+  painter.size *= BACKDROP_SIZE;
+  paint (&painter, figures, act_paint_arrows, MIN_DECORATED_LENGTH);
+  annotate (&painter, figures, act_paint_name, MAX_NAMES);
+  cairo_restore (cr);
+
+  for (guint i = 0; i < figures->len; i++) {
+    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    colours[act_map_find_activity (map, figure->id)] = figure->colour;
+  }
 }

@@ -1,9 +1,9 @@
 /* Draws tracks and maps onto any cairo context, over what is there. @view takes the scene's first
  * two axes to the context's units; lines and text are sized for those being pixels. */
 #pragma once
+#include "core/draw/pen.h"
 #include "core/model/map.h"
 #include "core/track/path.h"
-#include <cairo.h>
 G_BEGIN_DECLS
 
 typedef enum {
@@ -18,5 +18,10 @@ void act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *
  * and exits. In a crowd, those with the least traffic go without labels. */
 void act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
                    ActDrawSubject subject);
+
+/* Draws only the ribbons, arrows and names of activities, as a backdrop for moving objects. Sets
+ * the @colours that they got, in the order of @map. */
+void act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
+                        ActColour *colours);
 
 G_END_DECLS

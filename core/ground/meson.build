@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('calibration.c', 'homography.c', 'merger.c', 'projector.c', 'roster.c')
