@@ -99,7 +99,7 @@ plot (const Request *request, GError **error)
                          .paths = paths,
                          .subject = routes ? ACT_DRAW_ROUTES : ACT_DRAW_ACTIVITIES,
                          .geographic = space && space->kind == ACT_SPACE_GEOGRAPHIC,
-                         .flip_y = flip_y,
+                         .flip_y = flip_y || (space && space->kind == ACT_SPACE_IMAGE),
                          .title = title,
                          .subtitle = contents };
   return zoom (&picture, error) && act_picture_save (&picture, request->arguments[0], error);
