@@ -6,6 +6,9 @@ test_env = environment({
   'OPENBLAS_NUM_THREADS': '1',
 })
 
+# What the tests load while they run.
+loaded = [plugin, gp_module]
+
 subdir('support')
 
 # Each folder sets `programs`, its test programs, and `needs`, what they link with.
@@ -16,7 +19,8 @@ foreach suite : [
   subdir(suite)
   foreach name : programs
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: needs)
-    test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 600)
+    test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 600,
+      depends: loaded)
   endforeach
 endforeach
 

@@ -11,8 +11,8 @@
 #define SCALING_SHARE 0.05
 
 /* The rarest scores are too few to be read off, and may be of tracks that really are abnormal. So
- * they are taken from an exponential tail, through the score at this rate or this rank, whichever
- * is commoner, and the score at four times that rate. */
+ * their square roots are taken from an exponential tail, through the score at this rate or this
+ * rank, whichever is commoner, and the score at four times that rate. */
 #define TAIL_RATE 0.025
 #define TAIL_RANK 3.0
 
@@ -116,9 +116,10 @@ act_alarm_threshold (const ActAlarm *self, double rate)
   const double least = 0.25;
   double tail = MAX (TAIL_RATE, TAIL_RANK / (self->n + 1));
   double score = upper_quantile (self->scores, self->n, MAX (rate, tail));
-  if (rate < tail)
-    score +=
-        (score - upper_quantile (self->scores, self->n, 4 * tail)) * log (tail / rate) / log (4);
+  if (rate < tail) {
+    double step = sqrt (score) - sqrt (upper_quantile (self->scores, self->n, 4 * tail));
+    score = pow (sqrt (score) + step * log (tail / rate) / log (4), 2);
+  }
   return MAX (score, least);
 }
 

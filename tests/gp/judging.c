@@ -66,10 +66,11 @@ test_odds_before_a_branch_are_its_shares (void)
   double off = 0;
   for (guint i = 0; i < 20; i++) {
     rig_drive (rig, (Drive){ &north_to_south, .frozen = TRUE });
+
     off +=
         fabs (rig_odds (&rig_said_near (rig, 60, 0)->prediction.exits, rig->journey.exit) - 0.25);
   }
-  g_assert_cmpfloat (off / 20, <, 0.1);
+  g_assert_cmpfloat (off / 20, <, 0.06);
 }
 
 static void

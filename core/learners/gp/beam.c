@@ -206,16 +206,15 @@ static double
 weigh (Round *round, double unknown, double sharpness)
 {
   double weight = round->step->weight, best = -INFINITY;
-  for (const Candidate *c = round->candidates; c < round->candidates + round->n; c++)
-    best = MAX (best, c->log_density - c->misfit / 2);
-
-  double least = least_misfit (round), least_excess = MAX (least - ORDINARY, 0);
-  double total = unknown * exp (-weight * (GATE - ORDINARY - least_excess) / 2);
   for (Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
-    double excess = MAX (c->misfit - ORDINARY, 0) - least_excess;
-    double relative =
-        sharpness * (c->log_density - c->misfit / 2 - best) - (1 - sharpness) * excess / 2;
-    c->guess.p *= expf ((float) (weight * relative));
+    c->log_density = sharpness * (c->log_density - c->misfit / 2)
+                     - (1 - sharpness) * MAX (c->offside - ORDINARY, 0) / 2;
+    best = MAX (best, c->log_density);
+  }
+
+  double total = unknown * exp (-weight * (GATE - MAX (least_misfit (round), ORDINARY)) / 2);
+  for (Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
+    c->guess.p *= expf ((float) (weight * (c->log_density - best)));
     c->guess.strain += (float) (weight * MAX (c->offside - ORDINARY_SIDE, 0) / 2);
     total += c->guess.p;
   }

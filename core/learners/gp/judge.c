@@ -3,7 +3,7 @@
 
 enum {
   MEASURE_PATH,      /* strain on the activities, unless a route explains the track */
-  MEASURE_ROUTE,     /* strain on the routes, which a new sequence of known activities has too */
+  MEASURE_ROUTE,     /* strain on the routes beyond that: a new sequence of known activities */
   MEASURE_DRIFT,     /* a slight but lasting offset, as in a lane next to a known one */
   MEASURE_BACKTRACK, /* ground lost along the line */
   MEASURE_SPEED,
@@ -14,6 +14,9 @@ enum {
  * to powers that make theirs comparable. */
 #define DRIFT_POWER 1.5
 #define HASTE_POWER 1.25
+
+/* What one step at three deviations from the line gives. */
+#define TRIFLING_STRAIN 4
 
 /* For each station of ground lost. */
 #define BACKTRACK_COST 12
@@ -59,8 +62,8 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   self->opposed += (opposed - self->opposed) * MAX (step->weight, 0.5);
 
   double *of = self->surprise.of;
-  of[MEASURE_PATH] = MIN (activities->strain, routes->strain);
-  of[MEASURE_ROUTE] = routes->strain;
+  of[MEASURE_PATH] = MIN (activities->strain, routes->strain) / TRIFLING_STRAIN;
+  of[MEASURE_ROUTE] = MAX (routes->strain - activities->strain, 0) / TRIFLING_STRAIN;
   of[MEASURE_SPEED] = pow (fabs (self->haste), HASTE_POWER);
   of[MEASURE_STOP] = 0;
 
