@@ -101,10 +101,13 @@ calibrate (ActForecaster *self, ActMixture *mixture, ActVector outcome)
 {
   float rate =
       MAX (FIRST_STRETCH_RATE / sqrtf (1 + (float) self->outcomes / 25), LAST_STRETCH_RATE);
+  /* The test is random, so it is repeated in proportion to how much hangs on it. */
+  guint tests = (guint) (rate / LAST_STRETCH_RATE), misses = 0;
 
   act_mixture_stretch (mixture, self->stretch);
-  self->stretch *=
-      1 + rate * ((float) act_mixture_misses (mixture, outcome, &self->random) - ACT_MISS_RATE);
+  for (guint i = 0; i < tests; i++)
+    misses += act_mixture_misses (mixture, outcome, &self->random);
+  self->stretch *= 1 + rate * ((float) misses / (float) tests - ACT_MISS_RATE);
   self->stretch = CLAMP (self->stretch, LEAST_STRETCH, MOST_STRETCH);
 }
 
