@@ -54,3 +54,37 @@ act_least_squares (guint rows, guint n, double *a, guint columns, double *b)
   LAPACKE_dgels_work (LAPACK_COL_MAJOR, 'N', (int) rows, (int) n, (int) columns, a, (int) rows, b,
                       (int) rows, work, (int) size);
 }
+
+void
+act_square_multiply (guint n, const double *a, gboolean transposed, guint columns, const double *x,
+                     double *y)
+{
+  HOLD_BLAS;
+  cblas_dgemm (CblasColMajor, transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, (int) n,
+               (int) columns, (int) n, 1.0, a, (int) n, x, (int) n, 0.0, y, (int) n);
+}
+
+void
+act_add_outer_products (guint n, guint columns, guint stride, double factor, const double *x,
+                        const double *y, double *sum)
+{
+  HOLD_BLAS;
+  cblas_dgemm (CblasColMajor, CblasNoTrans, CblasTrans, (int) n, (int) n, (int) columns, factor, x,
+               (int) stride, y, (int) stride, 1.0, sum, (int) n);
+}
+
+void
+act_raise_eigenvalues (guint n, double *a, double least)
+{
+  gsize size = (gsize) n * n;
+  g_autofree double *vectors = g_memdup2 (a, size * sizeof *a);
+  g_autofree double *values = g_new (double, 4 * (gsize) n); /* and the workspace after them */
+
+  HOLD_BLAS;
+  LAPACKE_dsyev_work (LAPACK_COL_MAJOR, 'V', 'L', (int) n, vectors, (int) n, values, values + n,
+                      3 * (int) n);
+  memset (a, 0, size * sizeof *a);
+  for (gsize k = 0; k < n; k++)
+    for (gsize i = 0; i < n; i++)
+      act_add_scaled (n, MAX (values[k], least) * vectors[k * n + i], vectors + k * n, a + i * n);
+}

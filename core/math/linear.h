@@ -1,4 +1,4 @@
-/* The dense linear algebra that Gaussian processes need, on OpenBLAS and LAPACKE, safe on any
+/* The dense linear algebra that the learners need, on OpenBLAS and LAPACKE, safe on any
  * thread. Matrices are column-major without padding; of a symmetric one, the lower triangle counts.
  */
 #pragma once
@@ -19,6 +19,17 @@ void act_cholesky_whiten (guint n, const double *factor, guint columns, double *
 /* Minimises |a x - b| for the @rows x @n matrix @a of full rank, which it destroys. Each x replaces
  * the first @n elements of its column in the @rows x @columns matrix @b. */
 void act_least_squares (guint rows, guint n, double *a, guint columns, double *b);
+
+/* y = a x, or a' x if @transposed, for the @n x @n matrix @a and the @n x @columns matrix @x. */
+void act_square_multiply (guint n, const double *a, gboolean transposed, guint columns,
+                          const double *x, double *y);
+
+/* sum += factor x y', for @n x @columns matrices whose columns begin @stride elements apart. */
+void act_add_outer_products (guint n, guint columns, guint stride, double factor, const double *x,
+                             const double *y, double *sum);
+
+/* Raises the eigenvalues of the symmetric @n x @n matrix @a to @least, and fills both triangles. */
+void act_raise_eigenvalues (guint n, double *a, double least);
 
 static inline double
 act_inner (gsize n, const double *a, const double *b)

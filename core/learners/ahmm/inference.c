@@ -1,0 +1,392 @@
+/* A step is taken one factor at a time: lower behaviours end, top ones finish and are chosen, lower
+ * ones are called, and each moves by one matrix product. The way back is its adjoint. */
+#include "core/learners/ahmm/inference.h"
+#include "core/math/linear.h"
+#include <math.h>
+
+/* Beliefs below this become zero, before they can become denormal and slow. */
+#define NEGLIGIBLE 1e-140
+
+/* The cells of one block that the top behaviour allows. */
+typedef struct {
+  guint first, end, rows, n;
+  guint move;
+} Span;
+
+/* What is kept of each step. */
+typedef struct {
+  double *belief;   /* filtered on the way forward, smoothed on the way back */
+  double *leaving;  /* the belief before, just ahead of its move to this step */
+  double *arriving; /* the likelihood of this step and all later, over their scales */
+  double *emissions, *states, *densities, *scale;
+} Slice;
+
+struct _ActTrellis {
+  const ActDbn *dbn;
+  Span *spans;
+  guint n_spans;
+  gsize width, capacity; /* doubles in a slice, and slices */
+  double *slices;
+  double *later;                    /* by cell: the scaled likelihood of the later steps */
+  double *ended, *ready, *wanted;   /* by pair: before and after the top's turn, and the adjoint */
+  double *finished, *wanted_by_any; /* by state: the same for finished top behaviours */
+};
+
+#define FOR_EACH_SPAN(span)                                                                        \
+  for (const Span *span = self->spans; span < self->spans + self->n_spans; span++)
+#define FOR_EACH_CELL(j)                                                                           \
+  FOR_EACH_SPAN (span) for (gsize j = span->first, end = span->end; j < end; j++)
+
+static Slice
+slice_at (const ActTrellis *self, guint t)
+{
+  const ActDbn *dbn = self->dbn;
+  Slice slice = { self->slices + t * self->width };
+  slice.leaving = slice.belief + dbn->n_cells;
+  slice.arriving = slice.leaving + dbn->n_cells;
+  slice.emissions = slice.arriving + dbn->n_cells;
+  slice.states = slice.emissions + dbn->shape.n_states;
+  slice.densities = slice.states + dbn->shape.n_states;
+  slice.scale = slice.densities + dbn->n_components;
+  return slice;
+}
+
+static void
+set_up (ActTrellis *self, guint steps, guint top)
+{
+  const ActDbn *dbn = self->dbn;
+  if (steps > self->capacity) {
+    g_free (self->slices);
+    self->slices = g_new (double, steps * self->width);
+    self->capacity = steps;
+  }
+  self->n_spans = 0;
+  for (const ActBlock *b = dbn->blocks; b < dbn->blocks + dbn->shape.n_blocks; b++) {
+    guint n = b->n_states, end = b->cell + b->n_callers * n;
+    if (top == ACT_UNOBSERVED)
+      self->spans[self->n_spans++] = (Span){ b->cell, end, b->n_callers, n, b->move };
+    for (guint j = b->cell; top != ACT_UNOBSERVED && j < end; j += n)
+      if (dbn->cells[j].top == top)
+        self->spans[self->n_spans++] = (Span){ j, j + n, 1, n, b->move };
+  }
+}
+
+ActTrellis *
+act_trellis_new (const ActDbn *dbn)
+{
+  gsize cells = dbn->n_cells, pairs = dbn->n_pairs, states = dbn->shape.n_states;
+  ActTrellis *self = g_new0 (ActTrellis, 1);
+  self->dbn = dbn;
+  self->spans = g_new (Span, dbn->shape.n_blocks);
+  self->width = 3 * cells + 2 * states + dbn->n_components + 1;
+  self->later = g_new (double, cells + 3 * pairs + 2 * states);
+  self->ended = self->later + cells;
+  self->ready = self->ended + pairs;
+  self->wanted = self->ready + pairs;
+  self->finished = self->wanted + pairs;
+  self->wanted_by_any = self->finished + states;
+  return self;
+}
+
+void
+act_trellis_free (ActTrellis *self)
+{
+  g_free (self->spans);
+  g_free (self->slices);
+  g_free (self->later);
+  g_free (self);
+}
+
+/* Forward */
+
+/* Returns: by pair, the belief that is to call a new lower behaviour */
+static const double *
+terminate (ActTrellis *self, const double *belief)
+{
+  const ActDbn *dbn = self->dbn;
+  memset (self->ended, 0, dbn->n_pairs * sizeof (double));
+  FOR_EACH_CELL (j)
+  self->ended[dbn->pair_of[j]] += belief[j] * dbn->give[j];
+  if (dbn->shape.fixed)
+    return self->ended;
+
+  const double *no = dbn->p.finish, *yes = no + dbn->n_pairs;
+  memset (self->finished, 0, dbn->shape.n_states * sizeof (double));
+  for (guint i = 0; i < dbn->n_pairs; i++)
+    self->finished[dbn->pair_state[i]] += self->ended[i] * yes[i];
+  for (guint i = 0; i < dbn->n_pairs; i++)
+    self->ready[i] = self->ended[i] * no[i] + self->finished[dbn->pair_state[i]] * dbn->p.resume[i];
+  return self->ready;
+}
+
+static void
+advance (ActTrellis *self, const double *before, double *restrict leaving, double *after)
+{
+  const ActDbn *dbn = self->dbn;
+  if (act_dbn_terminates (dbn)) {
+    const double *ready = terminate (self, before);
+    FOR_EACH_CELL (j)
+    leaving[j] = before[j] * dbn->keep[j] + ready[dbn->pair_of[j]] * dbn->p.call[j];
+  } else {
+    FOR_EACH_CELL (j)
+    leaving[j] = before[j] * dbn->keep[j];
+  }
+  /* after (top, s') = sum over s of leaving (top, s) B (s, s') */
+  FOR_EACH_SPAN (span)
+  act_square_multiply (span->n, dbn->p.move + span->move, FALSE, span->rows, leaving + span->first,
+                       after + span->first);
+}
+
+static void
+begin (const ActTrellis *self, double *belief)
+{
+  const ActDbn *dbn = self->dbn;
+  FOR_EACH_CELL (j)
+  belief[j] = dbn->p.prior[dbn->cells[j].top] * dbn->p.start[j];
+}
+
+static double
+total_of (const ActTrellis *self, const double *belief)
+{
+  double total = 0;
+  FOR_EACH_SPAN (span)
+  total += act_sum (span->end - span->first, belief + span->first);
+  return total;
+}
+
+static void
+normalise (const ActTrellis *self, double *belief, double total)
+{
+  double factor = 1 / total, least = NEGLIGIBLE * total;
+  FOR_EACH_CELL (j)
+  belief[j] = belief[j] > least ? belief[j] * factor : 0;
+}
+
+/* Returns: the likelihood of @point */
+static double
+observe (const ActTrellis *self, const Slice *slice, double *restrict belief, const ActPoint point)
+{
+  double total = 0;
+  act_dbn_emit (self->dbn, point, slice->densities, slice->emissions);
+  FOR_EACH_CELL (j)
+  total += belief[j] *= slice->emissions[self->dbn->state_of[j]];
+  return total;
+}
+
+double
+act_trellis_filter (ActTrellis *self, double *belief, gboolean first, const ActPoint point)
+{
+  set_up (self, 1, ACT_UNOBSERVED);
+  Slice slice = slice_at (self, 0);
+  if (first)
+    begin (self, belief);
+  else
+    advance (self, belief, slice.leaving, belief);
+
+  double total = point ? observe (self, &slice, belief, point) : total_of (self, belief);
+  normalise (self, belief, total);
+  return total;
+}
+
+static double
+pass_forward (ActTrellis *self, const ActSequence *sequence, const double *belief)
+{
+  double log_likelihood = 0;
+  for (guint t = 0; t < sequence->n; t++) {
+    Slice now = slice_at (self, t);
+    if (t > 0)
+      advance (self, now.belief - self->width, now.leaving, now.belief);
+    else
+      begin (self, now.belief);
+    *now.scale = observe (self, &now, now.belief, sequence->points[t]);
+    if (t == 0 && belief) {
+      memcpy (now.belief, belief, self->dbn->n_cells * sizeof *belief);
+      *now.scale = 1;
+    }
+    normalise (self, now.belief, *now.scale);
+    log_likelihood += log (*now.scale);
+  }
+  return log_likelihood;
+}
+
+/* Backward */
+
+/* Starts `later` at the last step. Returns: the likelihood of what was seen of the end */
+static double
+conclude (ActTrellis *self, const double *belief, gboolean ends)
+{
+  const ActDbn *dbn = self->dbn;
+  double total = 0;
+  FOR_EACH_CELL (j)
+  {
+    self->later[j] = ends ? dbn->p.stop[dbn->n_pairs + dbn->pair_of[j]] : 1;
+    total += belief[j] * self->later[j];
+  }
+  FOR_EACH_CELL (j)
+  self->later[j] /= total;
+  return total;
+}
+
+/* Turns the filtered belief of @now into the smoothed one. */
+static void
+combine (const ActTrellis *self, const Slice *now)
+{
+  const guint *state_of = self->dbn->state_of;
+  double factor = 1 / *now->scale;
+  memset (now->states, 0, self->dbn->shape.n_states * sizeof (double));
+  FOR_EACH_CELL (j)
+  {
+    double later = now->belief[j] * self->later[j] > NEGLIGIBLE ? self->later[j] : 0;
+    now->belief[j] *= later;
+    now->states[state_of[j]] += now->belief[j];
+    now->arriving[j] = later * now->emissions[state_of[j]] * factor;
+  }
+}
+
+/* Takes `wanted` back through the top behaviour's turn. */
+static void
+retreat_top (ActTrellis *self, ActCounts *counts, double weight)
+{
+  const ActDbn *dbn = self->dbn;
+  guint n = dbn->n_pairs;
+  memset (self->wanted_by_any, 0, dbn->shape.n_states * sizeof (double));
+  for (guint i = 0; i < n; i++)
+    self->wanted_by_any[dbn->pair_state[i]] += self->wanted[i] * dbn->p.resume[i];
+
+  for (guint i = 0; i < n; i++) {
+    guint s = dbn->pair_state[i];
+    double no = dbn->p.finish[i] * self->wanted[i];
+    double yes = dbn->p.finish[n + i] * self->wanted_by_any[s];
+    if (counts) {
+      counts->tables.resume[i] += weight * self->finished[s] * dbn->p.resume[i] * self->wanted[i];
+      counts->tables.finish[i] += weight * self->ended[i] * no;
+      counts->tables.finish[n + i] += weight * self->ended[i] * yes;
+    }
+    self->wanted[i] = no + yes;
+  }
+}
+
+/* Takes `later` from just ahead of a move back to the filtered belief @before. */
+static void
+retreat_calls (ActTrellis *self, const double *before, ActCounts *counts, double weight)
+{
+  const ActDbn *dbn = self->dbn;
+  const double *ready = counts ? terminate (self, before) : NULL;
+  memset (self->wanted, 0, dbn->n_pairs * sizeof (double));
+  FOR_EACH_CELL (j)
+  {
+    double called = self->later[j] * dbn->p.call[j];
+    self->wanted[dbn->pair_of[j]] += called;
+    if (counts)
+      counts->tables.call[j] += weight * ready[dbn->pair_of[j]] * called;
+  }
+  if (!dbn->shape.fixed)
+    retreat_top (self, counts, weight);
+
+  FOR_EACH_CELL (j)
+  {
+    double kept = self->later[j] * dbn->keep[j];
+    double given = self->wanted[dbn->pair_of[j]] * dbn->give[j];
+    self->later[j] = kept + given;
+    if (counts) {
+      counts->kept[j] += weight * before[j] * kept;
+      counts->given[j] += weight * before[j] * given;
+    }
+  }
+}
+
+static void
+retreat (ActTrellis *self, const Slice *now, ActCounts *counts, double weight)
+{
+  const ActDbn *dbn = self->dbn;
+  const double *before = now->belief - self->width;
+  /* later (top, s) = sum over s' of B (s, s') arriving (top, s') */
+  FOR_EACH_SPAN (span)
+  act_square_multiply (span->n, dbn->p.move + span->move, TRUE, span->rows,
+                       now->arriving + span->first, self->later + span->first);
+  if (act_dbn_terminates (dbn)) {
+    retreat_calls (self, before, counts, weight);
+    return;
+  }
+  FOR_EACH_CELL (j)
+  {
+    self->later[j] *= dbn->keep[j];
+    if (counts)
+      counts->kept[j] += weight * before[j] * self->later[j];
+  }
+}
+
+/* Counting */
+
+static void
+count_emissions (const ActTrellis *self, const Slice *now, const ActPoint point, double weight,
+                 ActCounts *counts)
+{
+  guint n_mixtures = self->dbn->shape.n_mixtures;
+  for (guint s = 0; s < self->dbn->shape.n_states; s++)
+    for (guint c = s * n_mixtures; now->states[s] > DBL_EPSILON && c < (s + 1) * n_mixtures; c++)
+      act_scatter_add (&counts->scatters[c], point,
+                       weight * now->states[s] * now->densities[c] / now->emissions[s]);
+}
+
+static void
+count_sequence (const ActTrellis *self, const ActSequence *sequence, ActCounts *counts)
+{
+  const ActDbn *dbn = self->dbn;
+  const double *first = slice_at (self, 0).belief, *last = slice_at (self, sequence->n - 1).belief;
+  double weight = sequence->weight;
+  FOR_EACH_CELL (j)
+  {
+    counts->tables.prior[dbn->cells[j].top] += weight * first[j];
+    counts->tables.start[j] += weight * first[j];
+    counts->tables.stop[dbn->n_pairs + dbn->pair_of[j]] += sequence->ends ? weight * last[j] : 0;
+  }
+  if (sequence->n == 1)
+    return;
+
+  /* moves (s, s') += sum over t of leaving (t, s) arriving (t, s') */
+  Slice second = slice_at (self, 1);
+  FOR_EACH_SPAN (span)
+  for (guint j = span->first; j < span->end; j += span->n)
+    act_add_outer_products (span->n, sequence->n - 1, self->width, weight, second.arriving + j,
+                            second.leaving + j, counts->tables.move + span->move);
+}
+
+double
+act_trellis_smooth (ActTrellis *self, const ActSequence *sequence, const double *belief,
+                    ActCounts *counts)
+{
+  set_up (self, sequence->n, sequence->top);
+  double log_likelihood = pass_forward (self, sequence, belief);
+  log_likelihood += log (conclude (self, slice_at (self, sequence->n - 1).belief, sequence->ends));
+
+  for (guint t = sequence->n; t-- > 0;) {
+    Slice now = slice_at (self, t);
+    combine (self, &now);
+    if (counts)
+      count_emissions (self, &now, sequence->points[t], sequence->weight, counts);
+    if (t > 0)
+      retreat (self, &now, counts, sequence->weight);
+  }
+  if (counts)
+    count_sequence (self, sequence, counts);
+  return log_likelihood;
+}
+
+const double *
+act_trellis_emissions (const ActTrellis *self, guint t)
+{
+  return slice_at (self, t).emissions;
+}
+
+const double *
+act_trellis_states (const ActTrellis *self, guint t)
+{
+  return slice_at (self, t).states;
+}
+
+const double *
+act_trellis_cells (const ActTrellis *self, guint t)
+{
+  return slice_at (self, t).belief;
+}
