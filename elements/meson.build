@@ -15,3 +15,7 @@ foreach name : ['camera', 'deliver', 'track', 'regions', 'project', 'mux', 'over
     element_sources += files(name + '.c')
   endif
 endforeach
+
+if import('fs').exists('embed/meson.build')
+  subdir('embed')
+endif
