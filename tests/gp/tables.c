@@ -30,8 +30,8 @@ search_plainly (const ActLine *line, const double *position)
   for (guint i = 0; i <= 100 * (line->n - 1); i++) {
     double point[ACT_MAX_AXES];
     act_line_read (line, i / 100.0, ACT_POSITION, ACT_MAX_AXES, point);
-    if (act_distance2 (point, position) < best.distance2)
-      best = (ActProjection){ i / 100.0, act_distance2 (point, position) };
+    if (act_squared_distance (point, position) < best.distance2)
+      best = (ActProjection){ i / 100.0, act_squared_distance (point, position) };
   }
   return best;
 }
@@ -45,7 +45,7 @@ test_the_table_is_its_process (void)
     double progress = i / 200.0, mean[ACT_MAX_AXES], variance, table[ACT_MAX_AXES + 1];
     act_gp_predict (activity->forward, 1, &progress, mean, &variance);
     act_line_read (activity->table, progress * 40, ACT_POSITION, ACT_MAX_AXES + 1, table);
-    g_assert_cmpfloat (act_distance2 (mean, table), <, 0.01 * variance);
+    g_assert_cmpfloat (act_squared_distance (mean, table), <, 0.01 * variance);
     g_assert_cmpfloat_with_epsilon (table[ACT_MAX_AXES] / variance, 1, 0.15);
     g_assert_cmpfloat_with_epsilon (hypot (mean[0] - 5e6, mean[1] + 3e6), 30, 0.1);
     g_assert_cmpfloat_with_epsilon (variance / (0.25 * (1 + 2.5 * progress)), 1, 0.25);

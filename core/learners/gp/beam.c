@@ -55,7 +55,7 @@ measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
   double at = candidate->place.at - step->length / table->spacing / 2, heading[ACT_MAX_AXES];
   const double *row = act_line_nearest (table, at);
   act_line_read (table, at, ACT_HEADING, ACT_MAX_AXES, heading);
-  double turned = act_distance2 (step->heading, heading) / row[ACT_HEADING_VARIANCE];
+  double turned = act_squared_distance (step->heading, heading) / row[ACT_HEADING_VARIANCE];
   double paced = step->speed - row[ACT_SPEED];
 
   candidate->guess.paced = (float) paced;
@@ -79,8 +79,8 @@ static double
 sagitta2 (const ActLine *table, double at, double length)
 {
   double half = length / table->spacing / 2;
-  return act_distance2 (act_line_nearest (table, at - half) + ACT_HEADING,
-                        act_line_nearest (table, at + half) + ACT_HEADING)
+  return act_squared_distance (act_line_nearest (table, at - half) + ACT_HEADING,
+                               act_line_nearest (table, at + half) + ACT_HEADING)
          * length * length / 64;
 }
 

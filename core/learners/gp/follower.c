@@ -90,7 +90,7 @@ follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
   act_judge_backtracking (&self->judge, &footing, sample->position, jitter, under_way);
   if (self->routes.steps == 0
       || (seconds > 0
-          && act_distance2 (self->anchor.position, sample->position) >= stride * stride))
+          && act_squared_distance (self->anchor.position, sample->position) >= stride * stride))
     advance (self, atlas, sighting, footing.spacing);
   else if (under_way)
     act_judge_standing (&self->judge, &footing, seconds, self->patience * stride);

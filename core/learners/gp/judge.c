@@ -1,4 +1,5 @@
 #include "core/learners/gp/judge.h"
+#include "core/math/statistics.h"
 #include <string.h>
 
 enum {
@@ -84,7 +85,7 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
                         double jitter, gboolean under_way)
 {
   double shortest = MAX (footing->spacing / 4, jitter), heading[ACT_MAX_AXES];
-  if (under_way && act_distance2 (self->mark, position) < shortest * shortest)
+  if (under_way && act_squared_distance (self->mark, position) < shortest * shortest)
     return;
 
   double middle[ACT_MAX_AXES], length = act_direction (self->mark, position, heading);
@@ -100,21 +101,16 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
       MAX (*sum + MIN (length / footing->spacing, 0.5) * MAX (BACKTRACK_COST * against, -0.5), 0);
 }
 
-/* Minus the log probability of standing this long here. The share of tracks that stop here wait an
- * exponential time; the rest are held up briefly if at all. */
 void
 act_judge_standing (ActJudge *self, const ActFooting *footing, double seconds, double crawl_seconds)
 {
-  double stood = seconds - crawl_seconds, stops = 0, dwell = 0;
-  if (!(stood > 0))
+  double stops = 0, dwell = 0;
+  if (seconds <= crawl_seconds)
     return;
   for (int i = -QUEUE_STATIONS; footing->table && i <= QUEUE_STATIONS; i++) {
     const double *row = act_line_nearest (footing->table, footing->guess->at + (double) i);
     stops += row[ACT_STOPS];
     dwell += row[ACT_DWELL];
   }
-
-  double share = MIN (stops, 0.99), waiting = dwell > 0 ? share * exp (-stood * share / dwell) : 0;
-  double held_up = (1 - share) * exp (-MIN (3 * (sqrt (seconds / crawl_seconds) - 1), 600));
-  self->surprise.of[MEASURE_STOP] = -log (waiting + held_up);
+  self->surprise.of[MEASURE_STOP] = act_surprise_at_standing (seconds, crawl_seconds, stops, dwell);
 }

@@ -125,7 +125,7 @@ act_line_gap2 (const double *row, const double *other, guint quantity, ActProjec
   const double *x = row + act_quantity (quantity).column,
                *y = other + act_quantity (quantity).column;
   return quantity == ACT_QUANTITY_POSITION  ? place.distance2
-         : quantity == ACT_QUANTITY_HEADING ? act_distance2 (x, y)
+         : quantity == ACT_QUANTITY_HEADING ? act_squared_distance (x, y)
                                             : (*x - *y) * (*x - *y);
 }
 

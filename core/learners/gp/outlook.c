@@ -55,7 +55,7 @@ add_guess (Search *search, const ActGuess *guess)
 {
   ActGuess *weakest = search->guesses;
   for (ActGuess *known = search->guesses; known < search->guesses + search->n; known++) {
-    if (act_distance2 (known->position, guess->position) < 4 * known->width * guess->width) {
+    if (act_squared_distance (known->position, guess->position) < 4 * known->width * guess->width) {
       known->p += guess->p;
       act_blend (known->position, guess->position, guess->p / known->p, ACT_MAX_AXES,
                  known->position);

@@ -1,5 +1,5 @@
 #include "core/learners/gp/strand.h"
-#include <stdlib.h>
+#include "core/math/statistics.h"
 #include <string.h>
 
 /* Stations across a path's extent: enough to follow a turn at a junction. */
@@ -23,7 +23,7 @@ static void
 add_strides (GArray *strides, Stride to, double longest)
 {
   Stride from = g_array_index (strides, Stride, strides->len - 1), between = to;
-  guint n = (guint) MIN (ceil (sqrt (act_distance2 (from.position, to.position)) / longest),
+  guint n = (guint) MIN (ceil (sqrt (act_squared_distance (from.position, to.position)) / longest),
                          ACT_MAX_STATIONS);
   for (guint i = 1; i <= n; i++) {
     between.t = from.t + (to.t - from.t) * i / n;
@@ -41,24 +41,11 @@ stride_at (const ActPath *path, guint i)
   return stride;
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-static double
-median (double *values, guint n)
-{
-  qsort (values, n, sizeof *values, compare_doubles);
-  return values[n / 2];
-}
-
 static double
 slowness (const Stride *stride)
 {
   return (stride[0].t - stride[-1].t)
-         / sqrt (act_distance2 (stride[0].position, stride[-1].position));
+         / sqrt (act_squared_distance (stride[0].position, stride[-1].position));
 }
 
 /* Time beyond a crawl, by the path's own usual speed, was spent standing. */
@@ -68,7 +55,7 @@ find_standing (Stride *strides, guint n)
   double some[9];
   for (guint i = 0; i < G_N_ELEMENTS (some); i++)
     some[i] = slowness (&strides[1 + (2 * i + 1) * (n - 1) / (2 * G_N_ELEMENTS (some))]);
-  double crawl = ACT_STANDING_RATIO * median (some, G_N_ELEMENTS (some));
+  double crawl = ACT_STANDING_RATIO * act_median (some, G_N_ELEMENTS (some));
 
   for (guint i = 1; i < n; i++) {
     double seconds = strides[i].t - strides[i - 1].t, slow = slowness (&strides[i]);
@@ -85,7 +72,7 @@ pace (const ActPath *path, double spacing, GArray *strides)
   g_array_set_size (strides, 0);
   g_array_append_val (strides, last);
   for (guint i = 1; i < path->n; i++) {
-    if (act_distance2 (last.position, path->samples[i].position) >= shortest * shortest) {
+    if (act_squared_distance (last.position, path->samples[i].position) >= shortest * shortest) {
       last = stride_at (path, i);
       add_strides (strides, last, 1.5 * spacing);
     }
@@ -96,8 +83,8 @@ pace (const ActPath *path, double spacing, GArray *strides)
   /* The last stride stretches to the very end. */
   Stride *final = &g_array_index (strides, Stride, strides->len - 1),
          end = stride_at (path, path->n - 1);
-  if (act_distance2 (final[-1].position, end.position)
-      > act_distance2 (final[-1].position, final->position))
+  if (act_squared_distance (final[-1].position, end.position)
+      > act_squared_distance (final[-1].position, final->position))
     *final = end;
   find_standing ((Stride *) strides->data, strides->len);
   return TRUE;
@@ -140,13 +127,14 @@ static double
 find_start (const ActLine *line, const Stride *strides, guint n)
 {
   guint ahead = MIN (n - 1, 4), best = 0;
-  double gap = sqrt (act_distance2 (strides[0].position, strides[ahead].position)) / line->spacing;
+  double gap =
+      sqrt (act_squared_distance (strides[0].position, strides[ahead].position)) / line->spacing;
   double least = INFINITY;
   for (guint i = 0; i < line->n; i++) {
-    double cost =
-        act_distance2 (strides[0].position, act_line_row (line, i) + ACT_POSITION)
-        + act_distance2 (strides[ahead].position, act_line_nearest (line, i + gap) + ACT_POSITION)
-        + line->spacing * line->spacing * i / 4;
+    double cost = act_squared_distance (strides[0].position, act_line_row (line, i) + ACT_POSITION)
+                  + act_squared_distance (strides[ahead].position,
+                                          act_line_nearest (line, i + gap) + ACT_POSITION)
+                  + line->spacing * line->spacing * i / 4;
     if (cost < least) {
       least = cost;
       best = i;
@@ -215,7 +203,7 @@ belongs (const ActLine *guide, guint station, const double *row, guint axes)
     reach2 = pow (OUTLIER_DEVIATIONS, 2) * (axes - 1)
              * act_line_expected_variance (guide, usual, ACT_QUANTITY_POSITION);
   return act_dot (forwards, row + ACT_HEADING) > 0
-         && act_distance2 (row + ACT_POSITION, usual + ACT_POSITION) < reach2;
+         && act_squared_distance (row + ACT_POSITION, usual + ACT_POSITION) < reach2;
 }
 
 /* Combines one member into @line, at every station of @guide that it passes. */
@@ -286,7 +274,7 @@ average (const ActLine *guide, const ActMember *members, guint n, const ActDimen
     starts[moved] = g_array_index (strides, Stride, 0).at;
     ends[moved++] = g_array_index (strides, Stride, strides->len - 1).at;
   }
-  return moved > 0 ? crop (line, median (starts, moved), median (ends, moved)) : NULL;
+  return moved > 0 ? crop (line, act_median (starts, moved), act_median (ends, moved)) : NULL;
 }
 
 /* A variance from a few dozen tracks is rough, so each station borrows from its neighbours. */

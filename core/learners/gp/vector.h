@@ -16,14 +16,6 @@ act_subtract (const double *a, const double *b, double *difference)
     difference[k] = a[k] - b[k];
 }
 
-static inline double
-act_distance2 (const double *a, const double *b)
-{
-  double difference[ACT_MAX_AXES];
-  act_subtract (a, b, difference);
-  return act_dot (difference, difference);
-}
-
 /* Sets @direction to the unit vector from @from to @to. Returns: the distance between them */
 static inline double
 act_direction (const double *from, const double *to, double *direction)

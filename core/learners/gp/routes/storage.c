@@ -6,6 +6,7 @@
  * less the one before members     the paths of those that are members
  */
 #include "core/learners/gp/routes/sketch-private.h"
+#include "core/model/zone.h"
 
 #define MAX_VALUE 1e100
 #define MAX_COUNT 0x1p52
@@ -66,18 +67,6 @@ write_bundle (const ActBundle *bundle, ActJsonWriter *json, guint axes)
 }
 
 static void
-write_zone (const ActMapZone *zone, ActJsonWriter *json)
-{
-  act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-  act_json_put_integer (json, "id", zone->id);
-  act_json_put_boolean (json, "exit", zone->is_exit);
-  act_json_put_number (json, "evidence", zone->evidence);
-  act_json_put_numbers (json, "centre", zone->centre, ACT_MAX_AXES);
-  act_json_put_number (json, "radius", zone->radius);
-  act_json_end_object (json);
-}
-
-static void
 write_scalars (const ActSketch *self, ActJsonWriter *json)
 {
   act_json_put_integer (json, "tracks", (gint64) self->tracks);
@@ -99,7 +88,7 @@ act_sketch_write (const ActSketch *self, ActJsonWriter *json, const char *key)
   write_scalars (self, json);
   act_json_begin_array (json, "zones", ACT_JSON_SPREAD);
   for (guint i = 0; i < self->zones->len; i++)
-    write_zone (&g_array_index (self->zones, ActMapZone, i), json);
+    act_zone_write (&g_array_index (self->zones, ActMapZone, i), json);
   act_json_end_array (json);
   act_json_begin_array (json, "groups", ACT_JSON_SPREAD);
   for (guint i = 0; i < self->bundles->len; i++)
@@ -226,13 +215,7 @@ read_host (const Reading *self, ActBundle *bundle, JsonObject *object)
 static void
 read_zone (const Reading *self, JsonObject *object)
 {
-  ActMapZone zone = { read_id (self, object, "id", self->sketch->last_zone) };
-
-  zone.is_exit = act_json_get_boolean (self->json, object, "exit");
-  zone.evidence = act_json_get_number (self->json, object, "evidence", 0, MAX_VALUE);
-  zone.radius = act_json_get_number (self->json, object, "radius", 0, MAX_VALUE);
-  act_json_get_numbers (self->json, object, "centre", -MAX_VALUE, MAX_VALUE, zone.centre,
-                        ACT_MAX_AXES);
+  ActMapZone zone = act_zone_read (self->json, object, self->sketch->last_zone, MAX_VALUE);
   g_array_append_val (self->sketch->zones, zone);
 }
 
