@@ -277,19 +277,32 @@ average (const ActLine *guide, const ActMember *members, guint n, const ActDimen
   return moved > 0 ? crop (line, act_median (starts, moved), act_median (ends, moved)) : NULL;
 }
 
-/* A variance from a few dozen tracks is rough, so each station borrows from its neighbours. */
+/* Averages @column over each station and its neighbours, but leaves the ends. */
 static void
-smooth_variances (ActLine *line)
+smooth_column (ActLine *line, guint column)
 {
-  for (guint q = 0; q < line->n_quantities; q++) {
-    guint column = act_quantity (q).column + act_quantity (q).size;
-    double before = act_line_row (line, 0)[column];
-    for (guint i = 0; i < line->n; i++) {
-      double here = act_line_row (line, i)[column];
-      act_line_row (line, i)[column] = (before + here + act_line_nearest (line, i + 1)[column]) / 3;
-      before = here;
-    }
+  double before = act_line_row (line, 0)[column];
+  for (guint i = 1; i + 1 < line->n; i++) {
+    double *here = act_line_row (line, i) + column, was = *here;
+    *here = (before + was + here[line->n_columns]) / 3;
+    before = was;
   }
+}
+
+/* A variance from a few dozen tracks is rough, and so is a mean that is wide for their number. */
+static void
+smooth (ActLine *line)
+{
+  double roughness = 0;
+  for (guint i = 0; i < line->n; i++)
+    roughness +=
+        sqrt (act_line_row (line, i)[ACT_POSITION_VARIANCE] / act_line_row (line, i)[ACT_COUNT])
+        / line->spacing / line->n;
+  for (guint pass = 1; pass <= MIN (8 * roughness, 8); pass++)
+    for (guint k = 0; k < ACT_MAX_AXES; k++)
+      smooth_column (line, ACT_POSITION + k);
+  for (guint q = 0; q < line->n_quantities; q++)
+    smooth_column (line, act_quantity (q).column + act_quantity (q).size);
 }
 
 /* The mean is by tracks, and of square roots so that neither fragments nor voyages rule it. */
@@ -317,7 +330,9 @@ act_strand_measure (const ActPath *guide, const ActMember *members, guint n, dou
     g_autoptr (ActLine) rough = line;
     line = average (rough, members, n, dimensions, strides);
   }
-  if (line)
-    smooth_variances (line);
-  return line;
+  if (!line)
+    return NULL;
+  g_autoptr (ActLine) mean = line;
+  smooth (mean);
+  return act_line_resample (mean, mean->rows, mean->n, mean->spacing);
 }

@@ -180,6 +180,18 @@ create (const Shuttle *shuttle, guint first, guint n)
   add_span (shuttle, act_index_add (shuttle->weave->threads, thread), 0, act_line_end (thread));
 }
 
+/* A vague way fits many a thread, but if it is a small part of the traffic and lies far outside the
+ * thread's width, it should not set that width. */
+static gboolean
+would_blur (const ActLine *thread, guint station, const double *row)
+{
+  const double *into = act_line_row (thread, station);
+  double spread =
+      row[ACT_POSITION_VARIANCE] + act_line_project (thread, row + ACT_POSITION, station).distance2;
+  return row[ACT_WEIGHT] < into[ACT_WEIGHT] / 4
+         && spread > 16 * act_line_expected_variance (thread, into, ACT_QUANTITY_POSITION);
+}
+
 /* Combines @n stations from @first into the thread that @run follows. */
 static void
 merge (const Shuttle *shuttle, guint first, const Option *run, guint n)
@@ -203,7 +215,10 @@ merge (const Shuttle *shuttle, guint first, const Option *run, guint n)
                    thread->n_columns, row);
     row[ACT_DWELL] *= scale;
     row[ACT_STOPS] = MIN (row[ACT_STOPS] * scale, 1);
-    act_line_combine (thread, station, row, shuttle->dimensions->axes);
+    if (would_blur (thread, station, row))
+      act_line_row (thread, station)[ACT_WEIGHT] += row[ACT_WEIGHT];
+    else
+      act_line_combine (thread, station, row, shuttle->dimensions->axes);
   }
   add_span (shuttle, run->thread, from, to);
 }

@@ -10,6 +10,10 @@
 #define NARROW 0.015
 #define SHARE_IF_WIDE 0.005
 
+/* Among lanes, chance gathers only strays into one that is this many times wider than they are. */
+#define LOOSE 4
+#define SHARE_IF_LOOSE 0.02
+
 gboolean
 act_sketch_has_route (const ActSketch *self, guint route)
 {
@@ -35,22 +39,35 @@ act_sketch_retire_route (ActSketch *self, ActBundle *bundle, guint heir, GArray 
 }
 
 static gboolean
+is_a_gathering_of_strays (const ActSketch *self, const ActBundle *bundle, double share)
+{
+  double width = bundle->corridor->width;
+
+  return width > MAX (NARROW * bundle->corridor->line.extent, LOOSE * self->scale.lane)
+         && share < SHARE_IF_LOOSE;
+}
+
+static gboolean
 recurs (const ActSketch *self, const ActBundle *bundle, double weight, double total)
 {
   const ActCorridor *corridor = bundle->corridor;
 
   if (self->tracks <= YOUTH || bundle->name)
     return TRUE;
-  if (bundle->count < ACT_RECURRENCE && weight < ACT_RECURRENCE)
+  if ((bundle->count < ACT_RECURRENCE && weight < ACT_RECURRENCE)
+      || is_a_gathering_of_strays (self, bundle, weight / total))
     return FALSE;
   return corridor->width < NARROW * corridor->line.extent || weight > SHARE_IF_WIDE * total;
 }
 
-/* Whether @bundle is one track that nothing, not even a part, has followed for a half-life. */
+/* Whether @bundle is one track that nothing, not even a part, has followed for a half-life, or
+ * falls well short of what a loose one needs. */
 static gboolean
-was_a_stray (const ActSketch *self, const ActBundle *bundle, double weight)
+was_a_stray (const ActSketch *self, const ActBundle *bundle, double weight, double total)
 {
-  return self->tracks > YOUTH && !bundle->name && bundle->count == 1 && weight < 0.5;
+  return self->tracks > YOUTH && !bundle->name
+         && ((bundle->count == 1 && weight < 0.5)
+             || is_a_gathering_of_strays (self, bundle, 2 * weight / total));
 }
 
 /* One name is one route: that of its oldest bundle. */
@@ -96,7 +113,7 @@ act_sketch_review_routes (ActSketch *self, GArray *events)
     ActBundle *bundle = act_sketch_bundle (self, i);
     if (bundle->is_part)
       act_sketch_retire_route (self, bundle, bundle->host->route, events);
-    else if (was_a_stray (self, bundle, weights[i]))
+    else if (was_a_stray (self, bundle, weights[i], total))
       act_sketch_retire_route (self, bundle, ACT_NO_ID, events);
   }
 }
