@@ -3,22 +3,23 @@
  *   gst-launch-1.0 -q actsimsrc ! actlearn ! actclassify ! actenc types=track-end ! fdsink */
 #include "core/model/classifier.h"
 #include "core/model/learner.h"
+#include "elements/constraints.h"
 #include "elements/elements.h"
-#include "elements/filter.h"
+#include "elements/regions.h"
 
 #define DEFAULT_TOP_K 3
 #define DEFAULT_FALSE_ALARM_RATE 0.01
 
 typedef struct {
-  GstActFilter parent;
+  GstActLogic parent;
   char *model;
   ActClassifierSettings settings; /* it owns the model in these */
   ActClassifier *classifier;
 } GstActClassify;
 
-typedef GstActFilterClass GstActClassifyClass;
+typedef GstActLogicClass GstActClassifyClass;
 
-G_DEFINE_FINAL_TYPE (GstActClassify, gst_act_classify, GST_ACT_TYPE_FILTER)
+G_DEFINE_FINAL_TYPE (GstActClassify, gst_act_classify, GST_ACT_TYPE_LOGIC)
 
 static gboolean
 start (GstActElement *element, GError **error)
@@ -28,14 +29,15 @@ start (GstActElement *element, GError **error)
   self->classifier = act_classifier_new ();
   g_clear_object (&self->settings.model);
   self->settings.model = self->model ? act_model_load (self->model, error) : NULL;
-  return !self->model || self->settings.model;
+  return (!self->model || self->settings.model) && gst_act_logic_start (&self->parent, error);
 }
 
 static gboolean
 process (GstActFilter *filter, ActFrame *frame, GError **error)
 {
   GstActClassify *self = (GstActClassify *) filter;
-  return act_classifier_process (self->classifier, &self->settings, frame, error);
+  return act_classifier_process (self->classifier, &self->settings, frame, error)
+         && gst_act_logic_process (&self->parent, frame, error);
 }
 
 /* Loads outside the lock, so that the stream goes on meanwhile. */
@@ -43,7 +45,7 @@ static gboolean
 change_model (GstActClassify *self, const char *path)
 {
   GST_OBJECT_LOCK (self);
-  gboolean due = path && self->parent.parent_instance.started;
+  gboolean due = path && self->parent.parent.parent_instance.started;
   GST_OBJECT_UNLOCK (self);
 
   g_autoptr (GError) error = NULL;
@@ -110,6 +112,7 @@ gst_act_classify_class_init (GstActClassifyClass *klass)
                                      "Seconds that a recognition waits for later observations to "
                                      "improve it",
                                      0, G_MAXINT, 0, GST_ACT_AT_START));
+  gst_act_logic_bind_constraints (klass);
   gst_act_bind_stats (klass, fill_stats,
                       "Counts of states, of those that fitted no activity and of alarms, and "
                       "whether the model is warming up");
@@ -122,4 +125,5 @@ static void
 gst_act_classify_init (GstActClassify *self)
 {
   self->classifier = act_classifier_new ();
+  gst_act_regions_label_on (self->parent.parent.parent_instance.srcpad);
 }

@@ -7,7 +7,7 @@ meta_library = shared_library('gstact-1.0', 'meta.c',
 meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, gst_deps])
 
 element_sources = files(
-  'classify.c', 'element.c', 'enc.c', 'filter.c', 'learn.c', 'parse.c', 'predict.c',
+  'classify.c', 'constraints.c', 'element.c', 'enc.c', 'filter.c', 'learn.c', 'parse.c', 'predict.c',
   'properties.c', 'simsrc.c')
 
 foreach name : ['camera', 'deliver', 'track', 'regions', 'project', 'mux', 'overlay', 'reason']

@@ -2,18 +2,18 @@
  *
  *   gst-launch-1.0 -q actsimsrc ! actlearn ! actpredict horizons=1,3 ! actenc ! fdsink */
 #include "core/forecast/predictor.h"
+#include "elements/constraints.h"
 #include "elements/elements.h"
-#include "elements/filter.h"
 
 typedef struct {
-  GstActFilter parent;
+  GstActLogic parent;
   char *horizons;
   ActPredictor *predictor; /* kept after stop, for its stats */
 } GstActPredict;
 
-typedef GstActFilterClass GstActPredictClass;
+typedef GstActLogicClass GstActPredictClass;
 
-G_DEFINE_FINAL_TYPE (GstActPredict, gst_act_predict, GST_ACT_TYPE_FILTER)
+G_DEFINE_FINAL_TYPE (GstActPredict, gst_act_predict, GST_ACT_TYPE_LOGIC)
 
 static gboolean
 start (GstActElement *element, GError **error)
@@ -21,14 +21,14 @@ start (GstActElement *element, GError **error)
   GstActPredict *self = (GstActPredict *) element;
   g_clear_pointer (&self->predictor, act_predictor_free);
   self->predictor = act_predictor_new (self->horizons ? self->horizons : "", error);
-  return self->predictor != NULL;
+  return self->predictor && gst_act_logic_start (&self->parent, error);
 }
 
 static gboolean
 process (GstActFilter *filter, ActFrame *frame, GError **error)
 {
   act_predictor_process (((GstActPredict *) filter)->predictor, frame);
-  return TRUE;
+  return gst_act_logic_process ((GstActLogic *) filter, frame, error);
 }
 
 static void
@@ -57,6 +57,7 @@ gst_act_predict_class_init (GstActPredictClass *klass)
                 g_param_spec_string ("horizons", "Horizons",
                                      "How far ahead to predict, as seconds separated by commas",
                                      "1", GST_ACT_AT_START));
+  gst_act_logic_bind_constraints (klass);
   gst_act_bind_stats (klass, fill_stats,
                       "Counts of predictions, and of the outcomes that they were checked against");
   gst_element_class_set_static_metadata (

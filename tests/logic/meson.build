@@ -1,2 +1,6 @@
-programs = []
-needs = [core_dep]
+programs = ['mass', 'monitor', 'language', 'pairs']
+needs = [core_dep, support_dep]
+
+benchmark('rules',
+  executable('bench-rules', 'bench.c', '../bench/measure.c', dependencies: core_dep),
+  env: test_env, timeout: 300, verbose: true)

@@ -1,0 +1,18 @@
+/* Finds the rules about pairs that have nothing to say of two objects while they are far apart. */
+#pragma once
+#include "core/logic/rules.h"
+G_BEGIN_DECLS
+
+/* Returns: the distance beyond which the certainty of @claim no longer changes, or -1 if it is not
+ * about a distance */
+double act_claim_radius (const ActClaim *claim);
+
+/* The value of @atom for a pair that is far apart: unknown unless it is about their distance. */
+ActTruth act_atom_when_far (const ActAtom *atom);
+
+/* The value of @atom if its claim has the certainty @p, which is NaN if unknown. */
+ActTruth act_atom_judge (const ActAtom *atom, double p);
+
+ActDormancy act_dormancy_of (const ActRule *rule);
+
+G_END_DECLS

@@ -1,0 +1,108 @@
+/* The speed of rules: steps a second, cost against bounds, and pairs against objects. */
+#include "tests/bench/measure.h"
+#include "tests/logic/rig.h"
+#include <math.h>
+
+#define ROWS 65536
+#define STEPS 4000000
+#define FRAMES 200
+
+/* Timing varies by about this much, in percent, where nothing has changed. */
+#define SAME_COST 125
+
+/* Ten times the objects cost 10 times as much if linear and 100 if square. This is midway. */
+#define NOT_SQUARE 32
+
+static void
+count_false (gpointer count, gint64 time, ActVerdict verdict)
+{
+  *(guint *) count += verdict == ACT_VERDICT_FALSE;
+}
+
+/* Returns: nanoseconds a step of @pattern, whose B is a bound of @bound steps. As in the Timescales
+ * traces, each r ends a run of p that is just long enough, and between those p is random. */
+static double
+time_formula (const char *pattern, guint bound)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) text = g_string_new (pattern);
+  g_autofree char *duration = g_strdup_printf ("%uns", bound);
+  static guint8 atoms[ROWS][4];
+  double best = INFINITY;
+  guint failures = 0;
+
+  g_string_replace (text, "B", duration, 0);
+  g_autoptr (ActRules) rules = rules_over_atoms (text->str);
+  for (guint i = 0; i < ROWS; i++) {
+    guint phase = i % (2 * bound);
+    guint8 values[] = { phase + 1 >= bound || g_rand_boolean (random) ? ACT_TRUE : ACT_FALSE,
+                        ACT_FALSE, phase + 1 == 2 * bound ? ACT_TRUE : ACT_FALSE };
+    spread_atoms (last_rule (rules), values, atoms[i]);
+  }
+  for (guint run = 0; run < RUNS; run++) {
+    g_autoptr (ActMonitor) monitor =
+        act_monitor_new (&last_rule (rules)->formula, (ActListener){ count_false, &failures });
+    double start = processor_seconds ();
+    for (guint i = 0; i < STEPS; i++)
+      act_monitor_step (monitor, i, atoms[i % ROWS]);
+    best = fmin (best, processor_seconds () - start);
+  }
+  return best / STEPS * 1e9;
+}
+
+static gboolean
+compare_bounds (const char *pattern, double *nanoseconds)
+{
+  double wide = time_formula (pattern, 1000);
+
+  *nanoseconds = time_formula (pattern, 10);
+  g_print ("\n%s: %.1f ns a step for B = 10, and %.1f for B = 1000", pattern, *nanoseconds, wide);
+  return report_target ("Cost with 100 times the bound, %", 100 * wide / *nanoseconds, 0,
+                        SAME_COST);
+}
+
+/* Returns: microseconds an object and frame, for @n objects that cross at a fixed density */
+static double
+time_pairs (guint n)
+{
+  g_autoptr (ActSpace) space = act_space_new (&(ActSpace){ .axes = 2 });
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new_with_free_func ((GDestroyNotify) act_track_unref);
+  g_autoptr (ActReasoner) reasoner = act_reasoner_new (
+      rules_of ("constraint close(a, b) = P(distance(a,b) < 2); alert near(a, b) = close for 1s"),
+      TRUE);
+  double side = 10 * sqrt (n), spent = 0;
+
+  for (guint i = 0; i < n; i++)
+    g_ptr_array_add (tracks, act_track_new (i, 0, NULL, ""));
+  for (guint f = 0; f < FRAMES; f++) {
+    g_autoptr (GRand) random = g_rand_new_with_seed (1);
+    g_autoptr (ActFrame) frame = act_frame_new (space, f, f * ACT_SECOND / 10);
+    frame->states = g_new (ActState, n);
+    for (guint i = 0; i < n; i++) {
+      double x = g_rand_double (random) * side, y = g_rand_double (random) * side;
+      add_state (frame, tracks->pdata[i], x + 0.1 * f * cos (i), y + 0.1 * f * sin (i), 0.04);
+    }
+    spent -= processor_seconds ();
+    act_reasoner_process (reasoner, frame, NULL);
+    spent += processor_seconds ();
+  }
+  g_print ("\n%u objects in pairs: %.2f us an object and frame", n, spent / FRAMES / n * 1e6);
+  return spent / FRAMES / n * 1e6;
+}
+
+int
+main (void)
+{
+  double past, future;
+  gboolean held = compare_bounds ("historically (r implies historically[0,B] p)", &past);
+
+  held &= report_target ("Million steps a second of AlwaysBR", 1e3 / past, 26, INFINITY);
+  held &= compare_bounds ("p implies eventually[0,B] r", &future);
+  held &= compare_bounds ("once[0,B] (p until[0,B] r)", &future);
+
+  double few = time_pairs (100), many = time_pairs (1000);
+  time_pairs (10000);
+  held &= report_target ("Cost of 1,000 objects over that of 100, where the square is 100",
+                         10 * many / few, 0, NOT_SQUARE);
+  return held ? EXIT_SUCCESS : EXIT_FAILURE;
+}
