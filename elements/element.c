@@ -17,6 +17,20 @@ gst_act_add_pad_template (gpointer klass, const char *name, const char *caps)
 }
 
 void
+gst_act_element_enter (GstActElement *self)
+{
+  if (!GET_CLASS (self)->locks_itself)
+    GST_OBJECT_LOCK (self);
+}
+
+void
+gst_act_element_leave (GstActElement *self)
+{
+  if (!GET_CLASS (self)->locks_itself)
+    GST_OBJECT_UNLOCK (self);
+}
+
+void
 gst_act_post (gpointer element, GstMessageType type, const GError *error)
 {
   GQuark domain = GST_RESOURCE_ERROR;
@@ -79,6 +93,16 @@ gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer)
   return meta;
 }
 
+gboolean
+gst_act_element_is_live (GstActElement *self)
+{
+  gboolean live = FALSE;
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  if (gst_pad_peer_query (self->sinkpad, query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+  return live;
+}
+
 void
 gst_act_element_push_caps (GstActElement *self)
 {
@@ -111,12 +135,12 @@ set_started (GstActElement *self, gboolean started)
   gboolean (*step) (GstActElement *, GError **) = started ? klass->start : klass->stop;
   g_autoptr (GError) error = NULL;
 
-  GST_OBJECT_LOCK (self);
+  gst_act_element_enter (self);
   gboolean done = !step || step (self, &error);
   self->started = started && done;
   self->failed = FALSE;
   self->last_number = NO_NUMBER;
-  GST_OBJECT_UNLOCK (self);
+  gst_act_element_leave (self);
   if (!done)
     gst_act_post (self, GST_MESSAGE_ERROR, error);
   return done;

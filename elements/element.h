@@ -20,6 +20,10 @@ typedef struct {
 typedef struct {
   GstElementClass parent_class;
 
+  /* Methods that would be called under the object lock are called without it, as they may be slow
+   * or post messages. */
+  gboolean locks_itself;
+
   /* Both may be %NULL, and are called under the object lock, with no data flowing. */
   gboolean (*start) (GstActElement *self, GError **error);
   gboolean (*stop) (GstActElement *self, GError **error);
@@ -33,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstActElement, gst_object_unref)
 /* Adds the pad template @name, which is "sink" or "src". */
 void gst_act_add_pad_template (gpointer klass, const char *name, const char *caps);
 
+/* Take and release the object lock around a method, unless the class locks itself. */
+void gst_act_element_enter (GstActElement *self);
+void gst_act_element_leave (GstActElement *self);
+
 /* Posts an error or a warning whose main message is that of @error. */
 void gst_act_post (gpointer element, GstMessageType type, const GError *error);
 
@@ -41,6 +49,9 @@ GstFlowReturn gst_act_element_fail (GstActElement *self, const GError *error);
 
 /* Returns: (transfer none) (nullable): the meta of @buffer, unless its frame repeats the last */
 GstActMeta *gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer);
+
+/* Whether upstream is a live source. */
+gboolean gst_act_element_is_live (GstActElement *self);
 
 /* Sends the caps of the source pad's template downstream. */
 void gst_act_element_push_caps (GstActElement *self);

@@ -9,9 +9,9 @@ process (GstActElement *self, ActFrame **frame)
   g_autoptr (GError) error = NULL;
   *frame = act_frame_make_writable (*frame);
 
-  GST_OBJECT_LOCK (self);
+  gst_act_element_enter (self);
   gboolean done = GST_ACT_FILTER_GET_CLASS (self)->process (GST_ACT_FILTER (self), *frame, &error);
-  GST_OBJECT_UNLOCK (self);
+  gst_act_element_leave (self);
   if (done)
     gst_act_push_events (self->srcpad, *frame);
   else
@@ -38,9 +38,9 @@ finish (GstActElement *self)
   GstActFilterClass *klass = GST_ACT_FILTER_GET_CLASS (self);
   g_autoptr (GError) error = NULL;
 
-  GST_OBJECT_LOCK (self);
+  gst_act_element_enter (self);
   gboolean done = !klass->finish || klass->finish (GST_ACT_FILTER (self), &error);
-  GST_OBJECT_UNLOCK (self);
+  gst_act_element_leave (self);
   if (!done)
     gst_act_element_fail (self, error);
 }

@@ -2,6 +2,7 @@
  *
  *   gst-launch-1.0 -q actsimsrc ! actlearn model=junction.actmodel ! actenc types=model ! fdsink */
 #include "core/base/error.h"
+#include "core/model/file.h"
 #include "core/model/learner.h"
 #include "elements/elements.h"
 #include "elements/filter.h"
@@ -10,112 +11,293 @@
 
 typedef struct {
   GstActFilter parent;
+
+  /* Held while the learner works, and taken before the object lock. That one has to stay free, as
+   * the learner may be waiting for a worker that posts its progress. */
+  GRecMutex lock;
+  gboolean running, live;
+  gboolean given;    /* the application has set `learner`, so start opens none */
+  gboolean saving;   /* `learner` has been told to save */
+  gboolean training; /* progress has started and not completed; atomic */
+
+  /* Properties change under both locks. */
   char *model, *method, *options;
   gboolean frozen;
   double save_interval;
   ActLearner *learner; /* kept after stop, for the application to read */
-  gboolean given;      /* the application has set `learner`, so start opens none */
-  gboolean saving;     /* `learner` has been told to save */
 } GstActLearn;
 
 typedef GstActFilterClass GstActLearnClass;
 
 G_DEFINE_FINAL_TYPE (GstActLearn, gst_act_learn, GST_ACT_TYPE_FILTER)
 
-/* Makes @learner the one in use. A frozen one's file may be read-only. */
-static gboolean
-adopt (GstActLearn *self, ActLearner *learner, GError **error)
+#define LOCKED(self)                                                                               \
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&(self)->lock)
+
+static void
+post_progress (GstActLearn *self, double share)
 {
-  if (!self->frozen && !act_learner_start_saving (learner, self->save_interval, error))
+  gboolean began = g_atomic_int_exchange (&self->training, share < 1);
+  if (share >= 1 && !began)
+    return;
+  GstProgressType type = share >= 1 ? GST_PROGRESS_TYPE_COMPLETE
+                         : began    ? GST_PROGRESS_TYPE_CONTINUE
+                                    : GST_PROGRESS_TYPE_START;
+  int percent = (int) (100 * CLAMP (share, 0, 1));
+  g_autofree char *text = g_strdup_printf ("Training the model: %d%%", percent);
+  GstMessage *message = gst_message_new_progress (GST_OBJECT (self), type, "train", text);
+  gst_structure_set (gst_message_writable_structure (message), "percent", G_TYPE_INT, percent,
+                     NULL);
+  gst_element_post_message (GST_ELEMENT (self), message);
+}
+
+static void
+store_text (GstActLearn *self, char **field, const char *text)
+{
+  GST_OBJECT_LOCK (self);
+  g_free (*field);
+  *field = g_strdup (text);
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Whoever waits for the progress of a learner that goes must not wait for ever. */
+static void
+unwatch (GstActLearn *self)
+{
+  if (self->learner)
+    act_learner_unwatch (self->learner, self);
+  post_progress (self, 1);
+}
+
+static void
+store_learner (GstActLearn *self, ActLearner *learner)
+{
+  unwatch (self);
+  GST_OBJECT_LOCK (self);
+  g_autoptr (ActLearner) earlier = self->learner;
+  self->learner = learner ? g_object_ref (learner) : NULL;
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Makes @learner the one in use. */
+static void
+adopt (GstActLearn *self, ActLearner *learner)
+{
+  store_learner (self, learner);
+  self->saving = FALSE;
+  g_signal_connect_swapped (learner, "progress", G_CALLBACK (post_progress), self);
+}
+
+/* A frozen learner's file is never written, and may be read-only. */
+static gboolean
+start_saving (GstActLearn *self, ActLearner *learner, GError **error)
+{
+  return self->frozen || act_learner_start_saving (learner, self->save_interval, error);
+}
+
+static gboolean
+save (GstActLearn *self, GError **error)
+{
+  return (self->frozen && !self->saving) || act_learner_save (self->learner, error);
+}
+
+static gboolean
+check_frozen (gboolean frozen, const char *path, GError **error)
+{
+  if (!frozen || !path || g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+  g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
+               "the model file %s does not exist, and a frozen learner would never make it", path);
+  return FALSE;
+}
+
+/* Makes the properties tell of a learner that has brought its own file and method. */
+static void
+describe_learner (GstActLearn *self)
+{
+  g_autofree char *path = act_learner_dup_path (self->learner);
+  store_text (self, &self->model, path);
+  store_text (self, &self->method, act_learner_get_next_method (self->learner));
+}
+
+/* Streaming */
+
+static gboolean
+start_with_given (GstActLearn *self, GError **error)
+{
+  if (!start_saving (self, self->learner, error)
+      || (self->method && !act_learner_swap (self->learner, self->method, self->options, error)))
     return FALSE;
-  self->saving = !self->frozen;
-  g_set_object (&self->learner, learner);
+  adopt (self, self->learner);
+  describe_learner (self);
   return TRUE;
 }
 
 static gboolean
-open_model (GstActLearn *self, const char *path, const char *method, GError **error)
+start_with_file (GstActLearn *self, GError **error)
 {
-  if (self->frozen && path && !g_file_test (path, G_FILE_TEST_EXISTS)) {
-    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
-                 "the model file %s does not exist, and a frozen learner would never make it",
-                 path);
+  if (!check_frozen (self->frozen, self->model, error))
     return FALSE;
-  }
-  g_autoptr (ActLearner) learner = act_learner_open (path, method, self->options, error);
-  return learner && adopt (self, learner, error);
+  g_autoptr (ActLearner) learner =
+      act_learner_open (self->model, self->method, self->options, error);
+  if (!learner || !start_saving (self, learner, error))
+    return FALSE;
+  adopt (self, learner);
+  return TRUE;
 }
 
 static gboolean
 start (GstActElement *element, GError **error)
 {
   GstActLearn *self = (GstActLearn *) element;
-  return self->given ? adopt (self, self->learner, error)
-                     : open_model (self, self->model, self->method, error);
-}
-
-static gboolean
-save (GstActFilter *filter, GError **error)
-{
-  return act_learner_save (((GstActLearn *) filter)->learner, error);
+  LOCKED (self);
+  self->running = self->given ? start_with_given (self, error) : start_with_file (self, error);
+  return self->running;
 }
 
 static gboolean
 stop (GstActElement *element, GError **error)
 {
-  return save (GST_ACT_FILTER (element), error);
+  GstActLearn *self = (GstActLearn *) element;
+  LOCKED (self);
+  self->running = FALSE;
+  unwatch (self);
+
+  /* A swap that is cut short goes on at the next start, as the file is still of the old method. */
+  self->given |=
+      act_learner_get_next_method (self->learner) != act_learner_get_method (self->learner);
+  return save (self, error);
+}
+
+static void
+adopt_successor (GstActLearn *self, gboolean at_end)
+{
+  act_learner_set_live (self->learner, self->live);
+  g_autoptr (ActLearner) successor = act_learner_hand_over (self->learner, at_end);
+  if (successor)
+    adopt (self, successor);
 }
 
 static gboolean
 process (GstActFilter *filter, ActFrame *frame, GError **error)
 {
   GstActLearn *self = (GstActLearn *) filter;
-  if (!self->frozen && !self->saving && !adopt (self, self->learner, error))
+  LOCKED (self);
+  adopt_successor (self, FALSE);
+  if (!self->frozen && !self->saving && !(self->saving = start_saving (self, self->learner, error)))
     return FALSE;
   return act_learner_process (self->learner, frame, self->frozen, error);
 }
 
-/* While playing, a file that exists brings its own method. */
-static gboolean
-change_model (GstActLearn *self, const char *path, GError **error)
+/* Returns: (transfer full) (nullable): a frame with the last model events */
+static ActFrame *
+finish_learning (GstActLearn *self)
 {
-  const char *method = path && g_file_test (path, G_FILE_TEST_EXISTS) ? NULL : self->method;
-  if (self->parent.parent_instance.started
-      && !(save (&self->parent, error) && open_model (self, path, method, error)))
-    return FALSE;
-  g_free (self->model);
-  self->model = g_strdup (path);
-  self->given = FALSE;
-  return TRUE;
+  LOCKED (self);
+  adopt_successor (self, TRUE);
+  ActFrame *frame = act_learner_new_last_frame (self->learner);
+  if (!self->frozen)
+    act_learner_finish (self->learner, frame);
+  return frame;
 }
 
 static gboolean
-change_learner (GstActLearn *self, ActLearner *learner, GError **error)
+finish (GstActFilter *filter, GError **error)
 {
-  if (!self->parent.parent_instance.started)
-    g_set_object (&self->learner, learner);
-  else if (learner && !(save (&self->parent, error) && adopt (self, learner, error)))
+  GstActLearn *self = (GstActLearn *) filter;
+  g_autoptr (ActFrame) frame = finish_learning (self);
+  if (frame)
+    gst_act_push_events (filter->parent_instance.srcpad, frame);
+  LOCKED (self);
+  return save (self, error);
+}
+
+static gboolean
+sink_event (GstActElement *element, GstEvent *event)
+{
+  GstActLearn *self = (GstActLearn *) element;
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
+    self->live = gst_act_element_is_live (element);
+  return ((GstActElementClass *) gst_act_learn_parent_class)->sink_event (element, event);
+}
+
+/* Changes while playing */
+
+/* Puts @learner in the place of the one in use, which is then saved while the stream goes on. */
+static gboolean
+exchange (GstActLearn *self, ActLearner *learner, GError **error)
+{
+  g_rec_mutex_lock (&self->lock);
+  g_autoptr (ActLearner) old = g_object_ref (self->learner);
+  gboolean unsaved = self->saving, accepted = start_saving (self, learner, error);
+  if (accepted && old != learner) {
+    act_learner_succeed (learner, old);
+    adopt (self, learner);
+    describe_learner (self);
+  }
+  g_rec_mutex_unlock (&self->lock);
+  return accepted && (!unsaved || act_learner_save (old, error));
+}
+
+/* The stream goes on while another file loads. It has to wait for the same file, or the tracks that
+ * end meanwhile would be lost. */
+static gboolean
+change_model (GstActLearn *self, const char *path, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  g_autofree char *method = g_strdup (self->method), *options = g_strdup (self->options);
+  g_autofree char *current = act_learner_dup_path (self->learner);
+  gboolean same = path && current && act_file_is_same (path, current);
+  if (!check_frozen (self->frozen, path, error) || (same && !save (self, error)))
     return FALSE;
-  self->given = learner != NULL;
+  if (!same)
+    g_clear_pointer (&locker, g_rec_mutex_locker_free);
+
+  g_autoptr (ActLearner) learner = act_learner_reopen (path, method, options, error);
+  return learner && exchange (self, learner, error);
+}
+
+static void
+set_while_playing (GObject *object, guint id, const GValue *value, GError **error)
+{
+  GstActLearn *self = (GstActLearn *) object;
+  if (id == offsetof (GstActLearn, model)) {
+    change_model (self, g_value_get_string (value), error);
+  } else if (id == offsetof (GstActLearn, learner)) {
+    if (g_value_get_object (value))
+      exchange (self, g_value_get_object (value), error);
+  } else {
+    LOCKED (self);
+    const char *method = g_value_get_string (value);
+    if (!method || act_learner_swap (self->learner, method, self->options, error))
+      store_text (self, &self->method, method);
+  }
+}
+
+/* Returns: FALSE if the property needs more, because the element is running */
+static gboolean
+store_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstActLearn *self = (GstActLearn *) object;
+  gboolean is_model = id == offsetof (GstActLearn, model),
+           is_learner = id == offsetof (GstActLearn, learner);
+  LOCKED (self);
+  if (is_model || is_learner)
+    self->given = is_learner && g_value_get_object (value);
+  if (self->running && (is_model || is_learner || id == offsetof (GstActLearn, method)))
+    return FALSE;
+  gst_act_set_bound (object, id, value, spec);
   return TRUE;
 }
 
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  GstActLearn *self = (GstActLearn *) object;
-  gboolean is_model = id == offsetof (GstActLearn, model);
-  if (!is_model && id != offsetof (GstActLearn, learner)) {
-    gst_act_set_bound (object, id, value, spec);
-    return;
-  }
   g_autoptr (GError) error = NULL;
-  GST_OBJECT_LOCK (self);
-  gboolean changed = is_model ? change_model (self, g_value_get_string (value), &error)
-                              : change_learner (self, g_value_get_object (value), &error);
-  GST_OBJECT_UNLOCK (self);
-  if (!changed)
-    gst_act_post (self, GST_MESSAGE_WARNING, error);
+  if (!store_property (object, id, value, spec))
+    set_while_playing (object, id, value, &error);
+  if (error)
+    gst_act_post (object, GST_MESSAGE_WARNING, error);
 }
 
 static void
@@ -141,12 +323,14 @@ bind_properties (GstActLearnClass *klass)
   gst_act_bind (
       klass, offsetof (GstActLearn, method),
       g_param_spec_string ("method", "Method",
-                           "The learner module (default: the file's, or gp for a new one)", NULL,
-                           GST_ACT_AT_START));
+                           "The learner module (default: the file's, or gp for a new one). Setting "
+                           "it while playing teaches the new learner what the old one knows",
+                           NULL, GST_ACT_ANY_TIME));
   gst_act_bind (klass, offsetof (GstActLearn, options),
                 g_param_spec_string ("options", "Options",
-                                     "Properties of the learner, as NAME=VALUE separated by commas",
-                                     NULL, GST_ACT_AT_START));
+                                     "Properties of the learner, as NAME=VALUE separated by commas. "
+ "They are read whenever a learner is made",
+                                     NULL, GST_ACT_ANY_TIME));
   gst_act_bind (klass, offsetof (GstActLearn, learner),
                 g_param_spec_object ("learner", "Learner",
                                      "The object that owns the model and its file. Set it to hand "
@@ -166,13 +350,23 @@ bind_properties (GstActLearnClass *klass)
 }
 
 static void
+finalize (GObject *object)
+{
+  g_rec_mutex_clear (&((GstActLearn *) object)->lock);
+  G_OBJECT_CLASS (gst_act_learn_parent_class)->finalize (object);
+}
+
+static void
 gst_act_learn_class_init (GstActLearnClass *klass)
 {
   G_OBJECT_CLASS (klass)->set_property = set_property;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  klass->parent_class.locks_itself = TRUE;
+  klass->parent_class.sink_event = sink_event;
   klass->parent_class.start = start;
   klass->parent_class.stop = stop;
   klass->process = process;
-  klass->finish = save;
+  klass->finish = finish;
   bind_properties (klass);
   gst_element_class_set_static_metadata (
       GST_ELEMENT_CLASS (klass), "Activity learner", "Filter/Analyzer/Metadata",
@@ -182,4 +376,5 @@ gst_act_learn_class_init (GstActLearnClass *klass)
 static void
 gst_act_learn_init (GstActLearn *self)
 {
+  g_rec_mutex_init (&self->lock);
 }

@@ -61,7 +61,14 @@ static char *
 follow_links (const char *path)
 {
   char *target = realpath (path, NULL);
-  return target ? target : g_strdup (path);
+  return target ? target : g_canonicalize_filename (path, NULL);
+}
+
+gboolean
+act_file_is_same (const char *a, const char *b)
+{
+  g_autofree char *first = follow_links (a), *second = follow_links (b);
+  return g_str_equal (first, second);
 }
 
 gboolean

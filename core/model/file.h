@@ -14,6 +14,9 @@ void act_file_begin (ActJsonWriter *json);
  * than this build */
 JsonObject *act_file_read (const char *path, GError **error);
 
+/* Whether two names lead to one file, which need not exist. */
+gboolean act_file_is_same (const char *a, const char *b);
+
 /* Whether act_file_replace() can be expected to succeed. Leaves @path as it is. */
 gboolean act_file_check_writable (const char *path, GError **error);
 

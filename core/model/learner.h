@@ -19,7 +19,8 @@ struct _ActLearnerClass {
   /* Learns @path and appends what changed to @events. Returns whether a new snapshot is due. */
   gboolean (*learn) (ActLearner *self, const ActPath *path, GArray *events);
 
-  /* May be %NULL. Completes slow work at the end of the stream, and returns as `learn` does. */
+  /* May be %NULL. Completes slow work at the end of the stream or of a lesson, and returns as
+   * `learn` does. Learning may go on afterwards. */
   gboolean (*finish) (ActLearner *self, GArray *events);
 
   /* Returns: (transfer full): what is known now. It must not alter what is learned later. */
@@ -43,6 +44,17 @@ struct _ActLearnerClass {
 ActLearner *act_learner_open (const char *path, const char *method, const char *options,
                               GError **error);
 
+/* As act_learner_open(), for a stream that is under way: a file that exists brings its own method,
+ * and @options that the method lacks are passed over. */
+ActLearner *act_learner_reopen (const char *path, const char *method, const char *options,
+                                GError **error);
+
+/* Returns: (transfer full) (nullable): the absolute name of the file */
+char *act_learner_dup_path (ActLearner *self);
+
+/* Waits for any save that is under way, and never writes the file again. */
+void act_learner_leave_file (ActLearner *self);
+
 /* Checks that the file can be written, and from now on saves it every @interval seconds of the
  * clock if it has changed, on a thread of its own. An @interval of 0 leaves saving to the caller.
  */
@@ -56,6 +68,10 @@ gboolean act_learner_save (ActLearner *self, GError **error);
  * save has failed since the last call. */
 gboolean act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError **error);
 
+/* Returns: (transfer full) (nullable): a frame without states at the last instant that was
+ * processed, to carry the events of the end of the stream */
+ActFrame *act_learner_new_last_frame (ActLearner *self);
+
 /* Completes slow work at the end of the stream, and appends model events to @frame, if given. */
 void act_learner_finish (ActLearner *self, ActFrame *frame);
 
@@ -63,8 +79,30 @@ void act_learner_finish (ActLearner *self, ActFrame *frame);
 void act_learner_set_live (ActLearner *self, gboolean live);
 gboolean act_learner_is_live (ActLearner *self);
 
-/* For subclasses, on any thread: says that slow work is a @share done, by the "progress" signal. */
+/* For subclasses, on any thread: says that slow work is a @share done, by the "progress" signal.
+ * The last report of each piece of work must be 1. */
 void act_learner_report_progress (ActLearner *self, double share);
+
+/* Disconnects the handlers of "progress" that have @data, and waits for any that is running. */
+void act_learner_unwatch (ActLearner *self, gpointer data);
+
+/* Starts to teach a learner of another @method, on a thread of its own, all that @self knows and
+ * goes on to learn. @options that the method lacks are passed over. Unless it fails, it calls off
+ * any earlier swap, and for the method of @self that is all. */
+gboolean act_learner_swap (ActLearner *self, const char *method, const char *options,
+                           GError **error);
+
+/* Returns: the method of the swap that is under way, or else that of @self */
+const char *act_learner_get_next_method (ActLearner *self);
+
+/* Call it before each frame, and @at_end of the stream. A successor is due a fixed number of frames
+ * after act_learner_swap(), and is waited for; on a live stream, it is due when it is ready.
+ *
+ * Returns: (transfer full) (nullable): the successor, if it is due. It has taken over the file. */
+ActLearner *act_learner_hand_over (ActLearner *self, gboolean at_end);
+
+/* Says that @self takes the place of @earlier, so that its next frame has `swapped` events. */
+void act_learner_succeed (ActLearner *self, ActLearner *earlier);
 
 /* Returns: (transfer full): the current snapshot */
 ActModel *act_learner_get_model (ActLearner *self);

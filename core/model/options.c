@@ -3,7 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-/* Returns: (transfer container): the writable properties of @object */
+static gboolean
+is_setting (const GParamSpec *spec)
+{
+  GType type = spec->value_type;
+  return (spec->flags & G_PARAM_READWRITE) == G_PARAM_READWRITE
+         && (type == G_TYPE_STRING || type == G_TYPE_BOOLEAN || type == G_TYPE_UINT
+             || type == G_TYPE_DOUBLE);
+}
+
+/* Returns: (transfer container): the properties of @object that are options */
 static GPtrArray *
 list_settings (GObject *object)
 {
@@ -11,7 +20,7 @@ list_settings (GObject *object)
   g_autofree GParamSpec **specs = g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &n);
   GPtrArray *settings = g_ptr_array_new ();
   for (guint i = 0; i < n; i++)
-    if (specs[i]->flags & G_PARAM_WRITABLE)
+    if (is_setting (specs[i]))
       g_ptr_array_add (settings, specs[i]);
   return settings;
 }
@@ -23,6 +32,11 @@ parse_value (GParamSpec *spec, const char *text, GValue *value)
   if (G_VALUE_HOLDS_STRING (value)) {
     g_value_set_string (value, text);
     return TRUE;
+  }
+
+  if (G_VALUE_HOLDS_BOOLEAN (value)) {
+    g_value_set_boolean (value, g_str_equal (text, "true"));
+    return g_str_equal (text, "true") || g_str_equal (text, "false");
   }
 
   char *end;
@@ -53,13 +67,13 @@ refuse_unknown (GObject *object, const char *option, GError **error)
 }
 
 static gboolean
-apply_one (GObject *object, const char *option, GError **error)
+apply_one (GObject *object, const char *option, gboolean strict, GError **error)
 {
   g_auto (GStrv) words = g_strsplit (option, "=", 2);
   GParamSpec *spec =
       g_object_class_find_property (G_OBJECT_GET_CLASS (object), g_strchomp (words[0]));
-  if (!spec || !(spec->flags & G_PARAM_WRITABLE) || !words[1])
-    return refuse_unknown (object, option, error);
+  if (!spec || !is_setting (spec) || !words[1])
+    return (!strict && words[1]) || refuse_unknown (object, option, error);
 
   g_auto (GValue) value = G_VALUE_INIT;
   if (!parse_value (spec, g_strchug (words[1]), &value)) {
@@ -71,14 +85,26 @@ apply_one (GObject *object, const char *option, GError **error)
   return TRUE;
 }
 
-gboolean
-act_options_apply (GObject *object, const char *options, GError **error)
+static gboolean
+apply_all (GObject *object, const char *options, gboolean strict, GError **error)
 {
   g_auto (GStrv) list = g_strsplit (options ? options : "", ",", -1);
   for (char **option = list; *option; option++)
-    if (*g_strstrip (*option) && !apply_one (object, *option, error))
+    if (*g_strstrip (*option) && !apply_one (object, *option, strict, error))
       return FALSE;
   return TRUE;
+}
+
+gboolean
+act_options_apply (GObject *object, const char *options, GError **error)
+{
+  return apply_all (object, options, TRUE, error);
+}
+
+gboolean
+act_options_apply_known (GObject *object, const char *options, GError **error)
+{
+  return apply_all (object, options, FALSE, error);
 }
 
 char *
@@ -97,9 +123,11 @@ act_options_describe (GObject *object)
     g_string_append_printf (text, "%s%s=", text->len ? "," : "", spec->name);
     if (G_VALUE_HOLDS_STRING (&value))
       g_string_append (text, g_value_get_string (&value));
+    else if (G_VALUE_HOLDS_BOOLEAN (&value))
+      g_string_append (text, g_value_get_boolean (&value) ? "true" : "false");
     else if (G_VALUE_HOLDS_UINT (&value))
       g_string_append_printf (text, "%u", g_value_get_uint (&value));
-    else if (G_VALUE_HOLDS_DOUBLE (&value))
+    else
       g_string_append (text, g_ascii_dtostr (number, sizeof number, g_value_get_double (&value)));
   }
   return g_string_free (text, FALSE);

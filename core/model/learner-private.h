@@ -1,0 +1,57 @@
+/* What the files of #ActLearner share. Locks are taken in the order in which they are listed. */
+#pragma once
+#include "core/model/alias.h"
+#include "core/model/learner.h"
+G_BEGIN_DECLS
+
+typedef struct _ActSuccession ActSuccession;
+
+typedef struct {
+  const char *method;
+  gint live;
+
+  GMutex save_lock; /* keeps an older text from replacing a newer */
+
+  GMutex lock; /* over the subclass and everything down to the next lock */
+  ActSpace *space;
+  ActAlarmLog log;
+  ActAliases aliases;
+  ActFrame instant;          /* the number and time of the last frame; it owns nothing */
+  gboolean streaming;        /* there has been one */
+  ActModel *predecessor;     /* the model that events last spoke of, if this one has replaced it */
+  ActSuccession *succession; /* a change of method that is under way, or %NULL */
+  gboolean unsaved;
+
+  GThread *saver;
+  GCond closing_changed;
+  gboolean closing;
+  gint64 interval; /* microseconds */
+  GError *save_error;
+
+  GMutex progress_lock; /* held while progress is reported */
+
+  /* These change under `lock` as well, but can be read while slow work holds that. */
+  GMutex view_lock;
+  ActModel *model;
+  guint64 learned, too_short;
+  char *path; /* changes under `save_lock` instead */
+} ActLearnerPrivate;
+
+G_GNUC_INTERNAL ActLearnerPrivate *act_learner_private (ActLearner *self);
+
+/* Returns: (transfer full) (nullable): a learner that knows nothing, and has no model yet */
+G_GNUC_INTERNAL ActLearner *act_learner_new (const char *method, GError **error);
+
+/* These need `lock`, or a learner that no other thread knows. They append to @events. */
+G_GNUC_INTERNAL gboolean act_learner_begin (ActLearner *self, ActSpace *space, GError **error);
+G_GNUC_INTERNAL void act_learner_publish (ActLearner *self);
+G_GNUC_INTERNAL void act_learner_test_and_learn (ActLearner *self, const ActPath *path,
+                                                 GArray *events);
+
+/* Passes on a @path that the old learner has just learned. */
+G_GNUC_INTERNAL void act_succession_offer (ActSuccession *self, ActPath *path);
+
+/* Stops the work, and waits for it. */
+G_GNUC_INTERNAL void act_succession_free (ActSuccession *self);
+
+G_END_DECLS
