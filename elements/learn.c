@@ -96,9 +96,15 @@ start_saving (GstActLearn *self, ActLearner *learner, GError **error)
 }
 
 static gboolean
+may_write (const GstActLearn *self)
+{
+  return !self->frozen || self->saving;
+}
+
+static gboolean
 save (GstActLearn *self, GError **error)
 {
-  return (self->frozen && !self->saving) || act_learner_save (self->learner, error);
+  return !may_write (self) || act_learner_save (self->learner, error);
 }
 
 static gboolean
@@ -229,14 +235,14 @@ exchange (GstActLearn *self, ActLearner *learner, GError **error)
 {
   g_rec_mutex_lock (&self->lock);
   g_autoptr (ActLearner) old = g_object_ref (self->learner);
-  gboolean unsaved = self->saving, accepted = start_saving (self, learner, error);
+  gboolean writes = may_write (self), accepted = start_saving (self, learner, error);
   if (accepted && old != learner) {
     act_learner_succeed (learner, old);
     adopt (self, learner);
     describe_learner (self);
   }
   g_rec_mutex_unlock (&self->lock);
-  return accepted && (!unsaved || act_learner_save (old, error));
+  return accepted && (!writes || act_learner_save (old, error));
 }
 
 /* The stream goes on while another file loads. It has to wait for the same file, or the tracks that

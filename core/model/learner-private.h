@@ -48,6 +48,9 @@ G_GNUC_INTERNAL void act_learner_publish (ActLearner *self);
 G_GNUC_INTERNAL void act_learner_test_and_learn (ActLearner *self, const ActPath *path,
                                                  GArray *events);
 
+/* Waits for any save that is under way, and never writes the file again. */
+G_GNUC_INTERNAL void act_learner_leave_file (ActLearner *self);
+
 /* Passes on a @path that the old learner has just learned. */
 G_GNUC_INTERNAL void act_succession_offer (ActSuccession *self, ActPath *path);
 

@@ -52,9 +52,6 @@ ActLearner *act_learner_reopen (const char *path, const char *method, const char
 /* Returns: (transfer full) (nullable): the absolute name of the file */
 char *act_learner_dup_path (ActLearner *self);
 
-/* Waits for any save that is under way, and never writes the file again. */
-void act_learner_leave_file (ActLearner *self);
-
 /* Checks that the file can be written, and from now on saves it every @interval seconds of the
  * clock if it has changed, on a thread of its own. An @interval of 0 leaves saving to the caller.
  */

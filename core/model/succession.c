@@ -247,7 +247,8 @@ act_learner_succeed (ActLearner *self, ActLearner *earlier)
 
   priv = act_learner_private (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  g_set_object (&priv->predecessor, streaming ? told : NULL);
+  if (streaming)
+    g_set_object (&priv->predecessor, told);
   priv->instant = instant;
   priv->streaming = streaming;
 }
