@@ -332,11 +332,12 @@ bind_properties (GstActLearnClass *klass)
                            "The learner module (default: the file's, or gp for a new one). Setting "
                            "it while playing teaches the new learner what the old one knows",
                            NULL, GST_ACT_ANY_TIME));
-  gst_act_bind (klass, offsetof (GstActLearn, options),
-                g_param_spec_string ("options", "Options",
-                                     "Properties of the learner, as NAME=VALUE separated by commas. "
- "They are read whenever a learner is made",
-                                     NULL, GST_ACT_ANY_TIME));
+  gst_act_bind (
+      klass, offsetof (GstActLearn, options),
+      g_param_spec_string ("options", "Options",
+                           "Properties of the learner, as NAME=VALUE separated by commas. "
+                           "They are read whenever a learner is made",
+                           NULL, GST_ACT_ANY_TIME));
   gst_act_bind (klass, offsetof (GstActLearn, learner),
                 g_param_spec_object ("learner", "Learner",
                                      "The object that owns the model and its file. Set it to hand "

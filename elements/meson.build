@@ -1,5 +1,5 @@
 # The meta is a library of its own, so that other people's elements share its registration.
-meta_library = shared_library('gstact-1.0', 'meta.c',
+meta_library = shared_library('gstact-1.0', 'meta.c', 'replace.c',
   dependencies: [core_dep, gst_deps],
   soversion: 0,
   install: true)

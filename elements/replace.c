@@ -148,8 +148,9 @@ hold_back_repeats (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
     return GST_PAD_PROBE_REMOVE;
   GstEvent *event = GST_PAD_PROBE_INFO_EVENT (info);
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
-  g_autoptr (GstEvent) known =
-      peer ? gst_pad_get_sticky_event (peer, GST_EVENT_TYPE (event), 0) : NULL;
+  g_autoptr (GstEvent) known = peer && GST_EVENT_IS_STICKY (event)
+                                   ? gst_pad_get_sticky_event (peer, GST_EVENT_TYPE (event), 0)
+                                   : NULL;
   if (!known || gst_event_get_seqnum (known) != gst_event_get_seqnum (event)
       || !gst_event_get_structure (event)
       || !gst_structure_is_equal (gst_event_get_structure (known), gst_event_get_structure (event)))

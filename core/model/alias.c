@@ -277,9 +277,9 @@ compare_ids (gconstpointer a, gconstpointer b)
 static void
 write_names (const ActAliases *self, ActPart part, ActJsonWriter *json)
 {
-  g_autoptr (GList) ids =
-      self->names[part] ? g_list_sort (g_hash_table_get_keys (self->names[part]), compare_ids)
-                        : NULL;
+  g_autoptr (GList) ids = self->names[part]
+                              ? g_list_sort (g_hash_table_get_keys (self->names[part]), compare_ids)
+                              : NULL;
   act_json_begin_array (json, "names", ACT_JSON_INLINE);
   for (const GList *id = ids; id; id = id->next) {
     act_json_begin_object (json, NULL, ACT_JSON_INLINE);

@@ -1,5 +1,6 @@
 #include "core/model/classifier.h"
 #include "core/base/error.h"
+#include "core/model/kinship.h"
 #include "core/model/lag.h"
 #include "core/model/record.h"
 
@@ -29,6 +30,7 @@ struct _ActClassifier {
   ActClassifierStats stats;
   ActModel *model; /* the latest, with the rate that `threshold` holds it to */
   double rate, threshold;
+  gboolean given; /* it came from the settings, and not from a learner that tells of its changes */
 };
 
 /* What one call works with. */
@@ -344,6 +346,9 @@ act_classifier_process (ActClassifier *self, const ActClassifierSettings *settin
                 act_model_get_alarm (model),
                 settings->lag > 0 && !settings->silent };
   frame->lagging |= pass.lagging;
+  if (self->model && self->model != model && (settings->model || self->given) && !settings->silent)
+    act_kinship_announce (self->model, model, frame);
+  self->given = settings->model != NULL;
   if (g_set_object (&self->model, model) || self->rate != settings->false_alarm_rate) {
     self->rate = settings->false_alarm_rate;
     self->threshold = act_alarm_threshold (pass.alarm, self->rate);

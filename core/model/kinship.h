@@ -23,8 +23,8 @@ GArray *act_kinship_list (const ActMap *map, ActPart part);
  * other's member as its own, each once */
 GArray *act_kinship_find (ActModel *old, ActModel *heir, ActPart part);
 
-/* Puts `swapped` events first in the writable @frame: one for each id of @old, with the ids of @heir
- * that stand for it, and one for each part of @heir that has ids with no forebear. */
+/* Puts `swapped` events first in the writable @frame: one for each id of @old, with the ids of
+ * @heir that stand for it, and one for each part of @heir that has ids with no forebear. */
 void act_kinship_announce (ActModel *old, ActModel *heir, ActFrame *frame);
 
 G_END_DECLS

@@ -67,8 +67,7 @@ restore (const char *path, const char *method, Options options, GError **error)
 }
 
 static ActLearner *
-open_file (const char *path, gboolean exists, const char *method, Options options,
-           GError **error)
+open_file (const char *path, gboolean exists, const char *method, Options options, GError **error)
 {
   ActLearner *self = exists ? restore (path, method, options, error)
                             : create (method ? method : DEFAULT_METHOD, NULL, options, error);
@@ -103,7 +102,8 @@ act_learner_reopen (const char *path, const char *method, const char *options, G
 ActModel *
 act_model_load (const char *path, GError **error)
 {
-  g_autoptr (ActLearner) learner = open_file (path, TRUE, NULL, (Options){ NULL, act_options_apply }, error);
+  g_autoptr (ActLearner) learner =
+      open_file (path, TRUE, NULL, (Options){ NULL, act_options_apply }, error);
   return learner ? act_learner_get_model (learner) : NULL;
 }
 

@@ -12,9 +12,9 @@
 #define MAX_WAITING 65536
 
 struct _ActSuccession {
-  ActLearner *teacher; /* owns this */
-  ActLearner *pupil;   /* the worker's alone, until that is done */
-  ActModel *model;     /* the teacher's at the request */
+  ActLearner *teacher;       /* owns this */
+  ActLearner *pupil;         /* the worker's alone, until that is done */
+  ActModel *model;           /* the teacher's at the request */
   ActSuccession *called_off; /* an earlier one, which the worker waits for and frees */
   GThread *worker;
   gint cancelled, done;

@@ -117,11 +117,14 @@ replace (GstElement *old, char **words, GstBus *bus, GError **error)
   return gst_act_replace (old, replacement, post_reply, bus, error);
 }
 
+/* Ends the stream, or stops outright the second time. A source that has not begun to play would
+ * block on the end of the stream. */
 static gboolean
 quit (gpointer data)
 {
   Live *self = data;
-  if (self->quitting)
+  if (self->quitting
+      || gst_element_get_state (self->pipeline, NULL, NULL, GST_SECOND) != GST_STATE_CHANGE_SUCCESS)
     g_main_loop_quit (self->loop);
   else
     gst_element_send_event (self->pipeline, gst_event_new_eos ());

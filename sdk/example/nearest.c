@@ -7,7 +7,7 @@
 #include <core/model/module.h>
 #include <math.h>
 
-#define MAX_ROUTES 64
+#define MAX_ROUTES 32
 #define N_POINTS 16
 
 /* Paths are of one route if they stay within this share of its extent. */
@@ -176,8 +176,8 @@ add_route (NearestModel *self, ActPath *path, double count)
   for (guint i = 0; i < N_POINTS; i++)
     self->points[r][i] = point_of (path, i);
   self->activities[r] = (ActMapActivity){ r + 1, NULL, count, count, count, line };
-  self->routes[r] = (ActMapRoute){ r + 1,        path->route,       count,
-                                   .n_chain = 1, &self->chains[r], line };
+  self->routes[r] =
+      (ActMapRoute){ r + 1, path->route, count, .n_chain = 1, &self->chains[r], line };
   g_ptr_array_add (self->paths, act_path_ref (path));
   self->map.n_routes = self->map.n_activities = r + 1;
   self->map.tracks += (guint64) count;
@@ -252,7 +252,8 @@ read_routes (ActLearner *learner, ActJsonReader *json, JsonObject *file)
   guint n = act_json_get_length (json, file, "paths", MAX_ROUTES);
   act_json_get_numbers (json, file, "counts", 1, 1e15, self->counts, n);
   for (guint r = 0; r < n; r++) {
-    ActPath *path = act_path_read (json, act_json_get_element (json, file, "paths", r), self->space);
+    ActPath *path =
+        act_path_read (json, act_json_get_element (json, file, "paths", r), self->space);
     if (path)
       g_ptr_array_add (self->paths, path);
   }

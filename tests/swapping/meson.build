@@ -1,2 +1,8 @@
-programs = []
-needs = [core_dep]
+# The example, built in the tree. modules.c builds it again as an outsider would.
+shared_module('act-nearest', '../../sdk/example/nearest.c', dependencies: core_dep)
+
+programs = ['methods', 'replacing', 'modules', 'endurance']
+needs = [declare_dependency(sources: 'rig.c', dependencies: support_dep)]
+if get_option('b_sanitize') == 'thread'
+  needs += declare_dependency(sources: 'tsan.c', link_args: '-rdynamic')
+endif

@@ -1,0 +1,136 @@
+/* Shows the thread sanitizer the ordering that GLib and GStreamer provide.
+ *
+ * Their locks are futexes and their reference counts are atomics, in libraries that are not
+ * instrumented. So each function below stands in front of the real one and declares the ordering
+ * that the real one guarantees, on the same address. No report about our code is suppressed, and
+ * endurance.c checks that a real race is still found. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
+#include <dlfcn.h>
+#include <gst/gst.h>
+#include <sanitizer/tsan_interface.h>
+
+#define REAL(name)                                                                                 \
+  ({                                                                                               \
+    static __typeof__ (name) *real;                                                                \
+    if (!__atomic_load_n (&real, __ATOMIC_RELAXED))                                                \
+      __atomic_store_n (&real, dlsym (RTLD_NEXT, #name), __ATOMIC_RELAXED);                        \
+    __atomic_load_n (&real, __ATOMIC_RELAXED);                                                     \
+  })
+
+const char *__tsan_default_options (void);      /* NOLINT(bugprone-reserved-identifier) */
+const char *__tsan_default_suppressions (void); /* NOLINT(bugprone-reserved-identifier) */
+
+const char *
+__tsan_default_options (void)
+{
+  return "halt_on_error=1";
+}
+
+/* What GLib does to its own memory is ordered by locks that never leave it. */
+const char *
+__tsan_default_suppressions (void)
+{
+  return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libgobject-2.0.so\n";
+}
+
+void
+g_mutex_lock (GMutex *mutex)
+{
+  REAL (g_mutex_lock) (mutex);
+  __tsan_acquire (mutex);
+}
+
+gboolean
+g_mutex_trylock (GMutex *mutex)
+{
+  gboolean locked = REAL (g_mutex_trylock) (mutex);
+  if (locked)
+    __tsan_acquire (mutex);
+  return locked;
+}
+
+void
+g_mutex_unlock (GMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_mutex_unlock) (mutex);
+}
+
+void
+g_rec_mutex_lock (GRecMutex *mutex)
+{
+  REAL (g_rec_mutex_lock) (mutex);
+  __tsan_acquire (mutex);
+}
+
+void
+g_rec_mutex_unlock (GRecMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_rec_mutex_unlock) (mutex);
+}
+
+void
+g_cond_wait (GCond *cond, GMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_cond_wait) (cond, mutex);
+  __tsan_acquire (mutex);
+}
+
+gboolean
+g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+{
+  __tsan_release (mutex);
+  gboolean signalled = REAL (g_cond_wait_until) (cond, mutex, end_time);
+  __tsan_acquire (mutex);
+  return signalled;
+}
+
+/* Whoever reads the value with an atomic load, as g_once_init_enter() does, then acquires. */
+void (g_once_init_leave) (volatile void *location, gsize result)
+{
+  __tsan_release ((void *) location);
+  REAL (g_once_init_leave) (location, result);
+}
+
+gboolean (g_once_init_enter) (volatile void *location)
+{
+  gboolean first = REAL (g_once_init_enter) (location);
+  __tsan_acquire ((void *) location);
+  return first;
+}
+
+/* Every holder's use of a counted thing comes before its destruction. */
+
+static __thread GDestroyNotify clearing;
+
+static void
+acquire_and_clear (gpointer box)
+{
+  __tsan_acquire (box);
+  if (clearing)
+    clearing (box);
+}
+
+void
+g_atomic_rc_box_release_full (gpointer box, GDestroyNotify clear)
+{
+  __tsan_release (box);
+  clearing = clear;
+  REAL (g_atomic_rc_box_release_full) (box, acquire_and_clear);
+}
+
+/* GLib's atomic decrement both releases and acquires. */
+#define COUNTED(name, Type)                                                                        \
+  void name (Type thing)                                                                           \
+  {                                                                                                \
+    __tsan_release (thing);                                                                        \
+    __tsan_acquire (thing);                                                                        \
+    REAL (name) (thing);                                                                           \
+  }
+
+COUNTED (g_object_unref, gpointer)
+COUNTED (gst_mini_object_unref, GstMiniObject *)
+COUNTED (g_array_unref, GArray *)
+COUNTED (g_ptr_array_unref, GPtrArray *)
