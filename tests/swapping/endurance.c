@@ -178,7 +178,7 @@ test_methods (void)
   Trial trial = { set_method, .period = 103 }; /* just longer than a hand-over takes */
   ActTestRun *run = act_test_prepare (
       "actsimsrc name=source scene=uav-grid num-tracks=-1 num-buffers=%u ! actlearn name=it "
-      "model=%s save-interval=0.2 ! actclassify name=classify ! queue ! "
+      "model=%s save-interval=0.2 ! actclassify ! queue ! "
       "actenc types=model+track-start+track-end" ACT_TEST_OUT,
       (N_SWAPS + 1) * (trial.period + 1), act_test_path ("model"));
   const char *events = endure (&trial, run);

@@ -152,7 +152,7 @@ static void
 test_tracks_in_between_reach_the_new_learner (void)
 {
   g_autoptr (ActLearner) learner =
-      rig_learner (play_swap (rig_traffic (N_TRACKS, FALSE), "", 20, "nearest"));
+      rig_learner (play_swap (rig_traffic (N_TRACKS, FALSE), "", 80, "nearest"));
   g_autoptr (ActModel) model = act_learner_get_model (learner);
   g_assert_cmpuint (act_model_get_map (model)->tracks, ==, N_TRACKS);
 }
@@ -183,8 +183,8 @@ static void
 test_options_go_to_the_method_that_has_them (void)
 {
   ActTestRun *run = act_test_prepare (LEARN, rig_traffic (90, FALSE), "options=max-paths=77");
-  rig_set_at (run, 50, "method", "nearest");
-  rig_set_at (run, 150, "method", "gp");
+  rig_set_at (run, 80, "method", "nearest");
+  rig_set_at (run, 170, "method", "gp");
   g_assert_cmpstr (act_test_succeeded (act_test_play (run))->warnings->str, ==, "");
   g_assert_cmpuint (rig_swaps (run->text->str, "route")->len, ==, 6);
 
@@ -203,6 +203,32 @@ test_frozen_file_is_not_written (void)
   g_autofree char *settings = g_strconcat ("frozen=true ", model_setting ("model"), NULL);
   assert_method (play_swap (source, settings, 5, "nearest"), "nearest");
   g_assert_true (g_str_equal (act_test_read (act_test_path ("model")), before));
+}
+
+static void
+swap_midway (GstElement *enc, const char *type, const char *json, GstElement *it)
+{
+  if (g_str_equal (type, "track-end") && strstr (json, "\"track\":200,"))
+    g_object_set (it, "method", "ahmm", NULL);
+}
+
+/* Of the hundred tracks after the swap five should alarm, give or take three deviations. */
+static void
+test_alarms_stay_calibrated (void)
+{
+  ActTestRun *run = act_test_prepare (
+      "actsimsrc scene=t-crossing num-tracks=300 ! actlearn name=it ! actclassify "
+      "false-alarm-rate=0.05 ! actenc name=enc types=track-end" ACT_TEST_OUT);
+  g_signal_connect (act_test_element (run, "enc"), "event", G_CALLBACK (swap_midway),
+                    act_test_element (run, "it"));
+  GPtrArray *ends = act_test_events (act_test_succeeded (act_test_play (run))->text->str, NULL);
+  assert_method (run, "ahmm");
+  guint alarms = 0;
+  for (guint i = 200; i < ends->len; i++) {
+    g_assert_false (json_object_get_boolean_member_with_default (ends->pdata[i], "warming_up", 0));
+    alarms += json_object_get_boolean_member (ends->pdata[i], "abnormal");
+  }
+  g_assert_cmpuint (alarms, <=, 12);
 }
 
 /* Keeps the worker from starting until the stream has gone well past the point of hand-over. */
@@ -311,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/methods/options-go-to-the-method-that-has-them",
                    test_options_go_to_the_method_that_has_them);
   g_test_add_func ("/methods/frozen-file-is-not-written", test_frozen_file_is_not_written);
+  g_test_add_func ("/methods/alarms-stay-calibrated", test_alarms_stay_calibrated);
   g_test_add_func ("/methods/live-stream-never-waits", test_live_stream_never_waits);
   g_test_add_func ("/methods/learner-is-told-if-live", test_learner_is_told_if_live);
   g_test_add_func ("/methods/training-is-finished-and-reported",

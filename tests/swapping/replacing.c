@@ -65,7 +65,7 @@ prepare_counting (const char *source, const char *file, guint *n_sticky)
   g_autoptr (GstPad) src = gst_element_get_static_pad (act_test_element (run, "it"), "src");
   g_autoptr (GstPad) downstream = gst_pad_get_peer (src);
   gst_pad_add_probe (downstream, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, count_event, n_sticky, NULL);
-  rig_set_at (run, 60, "method", "nearest");
+  rig_set_at (run, 100, "method", "nearest");
   return run;
 }
 
@@ -77,7 +77,7 @@ test_nothing_changes_even_during_a_swap (void)
   ActTestRun *plain = act_test_play (prepare_counting (source, "plain", &n_sticky[0]));
   ActTestRun *run = prepare_counting (source, "model", &n_sticky[1]);
   GstElement *old = act_test_element (run, "it");
-  g_assert_cmpstr (play_replacing (run, 70, "actlearn"), ==, "ok");
+  g_assert_cmpstr (play_replacing (run, 120, "actlearn"), ==, "ok");
   g_assert_true (act_test_element (run, "it") != old);
   g_assert_true (g_string_equal (run->text, plain->text));
   g_assert_cmpuint (n_sticky[0], ==, n_sticky[1]);
@@ -96,7 +96,7 @@ test_replacement_may_bring_a_method_or_a_file (void)
 
   g_autofree char *with_file = g_strconcat ("actlearn model=", path, NULL);
   run = act_test_prepare (LEARN, source, act_test_path ("other"));
-  g_assert_cmpstr (play_replacing (run, 70, with_file), ==, "ok");
+  g_assert_cmpstr (play_replacing (run, 150, with_file), ==, "ok");
   g_assert_cmpuint (rig_swaps (run->text->str, "route")->len, ==, 3);
   rig_assert_whole (run->text->str, 90);
 }
