@@ -4,6 +4,7 @@
 #include "core/io/parser.h"
 #include "elements/element.h"
 #include "elements/elements.h"
+#include "elements/regions.h"
 
 typedef enum {
   MALFORMED_AUTO,
@@ -19,8 +20,9 @@ typedef struct {
   ActParser *parser;  /* under the object lock; kept after stop, for its stats */
   gboolean announced; /* caps and segment have been sent */
   gboolean warned;
-  gboolean has_origin;
-  gint64 origin; /* the data time at which PTS is zero */
+  gboolean has_time;
+  gint64 time;      /* of the last frame */
+  GstClockTime pts; /* of the same; it starts at zero, and goes on across a clock reset */
 } GstActParse;
 
 typedef GstActElementClass GstActParseClass;
@@ -31,7 +33,7 @@ static gboolean
 start (GstActElement *element, GError **error)
 {
   GstActParse *self = (GstActParse *) element;
-  self->announced = self->warned = self->has_origin = FALSE;
+  self->announced = self->warned = self->has_time = FALSE;
   g_clear_pointer (&self->parser, act_parser_free);
   self->parser = act_parser_new (&self->settings, error);
   return self->parser != NULL;
@@ -68,12 +70,14 @@ announce (GstActParse *self)
 static GstFlowReturn
 push_frame (GstActParse *self, ActFrame *frame)
 {
-  if (!self->has_origin)
-    self->origin = frame->time;
-  self->has_origin = TRUE;
+  self->pts = self->has_time
+                  ? self->pts + (frame->time > self->time ? (guint64) frame->time - self->time : 0)
+                  : 0;
+  self->time = frame->time;
+  self->has_time = TRUE;
 
   GstBuffer *buffer = gst_buffer_new ();
-  GST_BUFFER_PTS (buffer) = frame->time - self->origin;
+  GST_BUFFER_PTS (buffer) = self->pts;
   gst_act_push_events (self->parent.srcpad, frame);
   gst_act_meta_add (buffer, frame);
   return gst_pad_push (self->parent.srcpad, buffer);
@@ -212,6 +216,13 @@ bind_properties (GstActParseClass *klass)
           "timeout", "Time-out",
           "Seconds of data time unseen after which a track is lost (0: follow its sampling)", 0,
           G_MAXFLOAT, 0, GST_ACT_AT_START));
+  gst_act_bind (
+      klass, offsetof (GstActParse, settings.image_size),
+      g_param_spec_string (
+          "image-size", "Image size",
+          "Says that positions are pixels of an image of this size, such as \"1920x1080\"", NULL,
+          GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.anchor), gst_act_anchor_spec_new ());
   gst_act_bind (klass, offsetof (GstActParse, malformed),
                 g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
                                    g_enum_register_static ("GstActParseMalformed", POLICIES),

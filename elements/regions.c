@@ -1,6 +1,7 @@
 #include "elements/regions.h"
 #include "core/model/model.h"
 #include "elements/meta.h"
+#include "elements/properties.h"
 #include <gst/video/video.h>
 #ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
@@ -250,8 +251,8 @@ gst_act_regions_label_on (GstPad *pad)
   g_signal_connect (pad, "notify::caps", G_CALLBACK (watch_caps), NULL);
 }
 
-GType
-gst_act_anchor_get_type (void)
+GParamSpec *
+gst_act_anchor_spec_new (void)
 {
   static const GEnumValue anchors[] = {
     { ACT_ANCHOR_BOTTOM, "The bottom centre, where an object meets the ground", "bottom" },
@@ -262,5 +263,6 @@ gst_act_anchor_get_type (void)
   static gsize type;
   if (g_once_init_enter (&type))
     g_once_init_leave (&type, g_enum_register_static ("GstActAnchor", anchors));
-  return type;
+  return g_param_spec_enum ("anchor", "Anchor", "The point of a box that is its position", type,
+                            ACT_ANCHOR_BOTTOM, GST_ACT_AT_START);
 }

@@ -16,7 +16,7 @@ gboolean gst_act_regions_read_utc (GstBuffer *buffer, gint64 *utc);
  * activity as a class. */
 void gst_act_regions_label_on (GstPad *pad);
 
-/* The type of a property that holds an #ActAnchor. */
-GType gst_act_anchor_get_type (void);
+/* Returns: (transfer floating): the property `anchor`, which holds an #ActAnchor */
+GParamSpec *gst_act_anchor_spec_new (void);
 
 G_END_DECLS

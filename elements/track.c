@@ -302,10 +302,7 @@ bind_properties (GstActTrackClass *klass)
   gst_act_bind (klass, offsetof (GstActTrack, source),
                 g_param_spec_string ("source", "Source", "The name of the camera in events", NULL,
                                      GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActTrack, anchor),
-                g_param_spec_enum ("anchor", "Anchor", "The point of a box that is its position",
-                                   gst_act_anchor_get_type (), ACT_ANCHOR_BOTTOM,
-                                   GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActTrack, anchor), gst_act_anchor_spec_new ());
   gst_act_bind (
       klass, offsetof (GstActTrack, timeout),
       g_param_spec_double (

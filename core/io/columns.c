@@ -8,7 +8,7 @@
 
 /* Best first, in lower case and without punctuation or unit. Beside `track_id`, a plain `id`
  * numbers the rows. */
-static const char *const ALIASES[ACT_ROLE_COV][MAX_ALIASES] = {
+static const char *const ALIASES[ACT_ROLE_COV + 2 * ACT_COV_SIDE + ACT_MAX_AXES][MAX_ALIASES] = {
   [ACT_ROLE_TIME] = { "t", "time", "timestamp", "ts", "datetime", "basedatetime", "unixtime",
                       "epoch", "frametime", "seconds" },
   [ACT_ROLE_DATE] = { "date", "utc" },
@@ -22,6 +22,12 @@ static const char *const ALIASES[ACT_ROLE_COV][MAX_ALIASES] = {
   [ACT_ROLE_SOURCE] = { "source", "camera", "sourceid", "cameraid", "sensorid" },
   [ACT_ROLE_LAT] = { "lat", "latitude" },
   [ACT_ROLE_LON] = { "lon", "longitude", "lng", "long" },
+  [ACT_ROLE_NEAR_EDGE] = { "left", "bbleft", "bboxleft", "xmin", "x1", "xtl", "bboxx", "box0" },
+  { "top", "bbtop", "bboxtop", "ymin", "y1", "ytl", "bboxy", "box1" },
+  [ACT_ROLE_FAR_EDGE] = { "right", "bbright", "bboxright", "xmax", "x2", "xbr" },
+  { "bottom", "bbbottom", "bboxbottom", "ymax", "y2", "ybr" },
+  [ACT_ROLE_SIZE] = { "bbwidth", "bboxwidth", "bboxw", "box2", "w", "width" },
+  { "bbheight", "bboxheight", "bboxh", "box3", "h", "height" },
   [ACT_ROLE_POSITION] = { "x", "position0", "positionx", "posx", "xpos", "xcenter", "centerx",
                           "cx" },
   { "y", "position1", "positiony", "posy", "ypos", "ycenter", "centery", "cy" },
@@ -32,6 +38,18 @@ static const char *const ALIASES[ACT_ROLE_COV][MAX_ALIASES] = {
   [ACT_ROLE_DEVIATION] = { "xsd", "sdx", "xstd", "sigmax" },
   { "ysd", "sdy", "ystd", "sigmay" },
   { "zsd", "sdz", "zstd", "sigmaz" },
+  [ACT_ROLE_CORRELATION] = { "xycorr", "corrxy", "rhoxy", "xyrho", "rho", "correlation" },
+  { "xzcorr", "corrxz", "rhoxz", "xzrho" },
+  { "yzcorr", "corryz", "rhoyz", "yzrho" },
+  [ACT_ROLE_COV] = { "covxx", "xxcov", "xvar", "varx" },
+  { "covxy", "xycov" },
+  { "covxz", "xzcov" },
+  [ACT_ROLE_COV + ACT_COV_SIDE] = { "covyx" },
+  { "covyy", "yycov", "yvar", "vary" },
+  { "covyz", "yzcov" },
+  [ACT_ROLE_COV + 2 * ACT_COV_SIDE] = { "covzx" },
+  { "covzy" },
+  { "covzz", "zzcov", "zvar", "varz" },
 };
 
 /* Each a thousandth of the one before. */
@@ -92,15 +110,16 @@ time_exponent (const char *unit)
 static ActRole
 find_role (const char *stem, guint *rank)
 {
-  for (ActRole role = 0; role < ACT_ROLE_COV; role++) {
+  for (ActRole role = 0; role < G_N_ELEMENTS (ALIASES); role++) {
     if (find_word (ALIASES[role], MAX_ALIASES, stem, rank))
       return role;
   }
   *rank = 0;
-  if (!g_str_has_prefix (stem, "cov") || strlen (stem) != strlen ("cov00"))
+  const char *digits = stem + strcspn (stem, "0123456789");
+  if (strlen (digits) != 2 || digits - stem < 3 || strncmp (stem, "covariance", digits - stem) != 0)
     return ACT_N_ROLES;
-  guint i = stem[3] - '0', j = stem[4] - '0';
-  return i < ACT_COV_SIDE && j < ACT_COV_SIDE ? ACT_ROLE_COV + i * ACT_COV_SIDE + j : ACT_N_ROLES;
+  guint i = digits[0] - '0', j = digits[1] - '0';
+  return i < ACT_COV_SIDE && j < ACT_COV_SIDE ? act_cov_role (i, j) : ACT_N_ROLES;
 }
 
 gboolean
@@ -115,7 +134,7 @@ act_column_map_parse (ActColumnMap *self, const char *text, GError **error)
     if (role == ACT_N_ROLES || !sides[1]) {
       g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
                    "columns: \"%s\" is not ROLE=NAME with a role such as t, t_ms, frame, id, x, y, "
-                   "z, lat, lon, vx, x_sd, class, route or source",
+                   "z, lat, lon, left, top, width, height, vx, x_sd, class, route or source",
                    *pair);
       return FALSE;
     }
@@ -186,6 +205,54 @@ drop_rivals (ActColumns *self, const ActColumnMap *map)
     self->of[ACT_ROLE_LAT] = self->of[ACT_ROLE_LON] = ACT_NO_COLUMN;
 }
 
+static gboolean
+has_pair (const ActColumns *self, ActRole role)
+{
+  return act_columns_has (self, role) && act_columns_has (self, role + 1);
+}
+
+/* Beside a size, a plain x may be a box's corner or a place on the ground, but a centre is a box's.
+ * Columns that make no box are fields. */
+static void
+find_box (ActColumns *self, const ActRow *row)
+{
+  gboolean sized = has_pair (self, ACT_ROLE_SIZE);
+
+  if (has_pair (self, ACT_ROLE_NEAR_EDGE))
+    self->has_box = sized || has_pair (self, ACT_ROLE_FAR_EDGE);
+  else if (sized && has_pair (self, ACT_ROLE_POSITION)) {
+    Name name = split_name (row->names[self->of[ACT_ROLE_POSITION]]);
+    self->has_box = strstr (name.stem, "cent") || g_str_equal (name.stem, "cx");
+  }
+  for (ActRole role = ACT_ROLE_NEAR_EDGE; !self->has_box && role < ACT_ROLE_POSITION; role++)
+    if (act_columns_has (self, role)) {
+      self->known[self->of[role]] = FALSE;
+      self->of[role] = ACT_NO_COLUMN;
+    }
+}
+
+/* A JSON covariance may be one flat array, by rows. */
+static void
+find_flat_cov (ActColumns *self, const ActRow *row)
+{
+  int first = act_columns_find (row, "cov.0");
+  guint n = 0, side = 0;
+
+  if (first == ACT_NO_COLUMN)
+    return;
+  for (; first + n < row->n
+         && g_ascii_strncasecmp (row->names[first + n], "cov.", strlen ("cov.")) == 0;
+       n++)
+    self->known[first + n] = TRUE;
+  while (side * side < n)
+    side++;
+  self->ragged_cov = side * side != n || side > ACT_COV_SIDE;
+  for (guint i = 0; i < ACT_COV_SIDE; i++)
+    for (guint j = 0; j < ACT_COV_SIDE; j++)
+      self->of[act_cov_role (i, j)] =
+          MAX (i, j) < side && !self->ragged_cov ? first + (int) (i * side + j) : ACT_NO_COLUMN;
+}
+
 guint
 act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row)
 {
@@ -193,6 +260,8 @@ act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row
   assign_mapped (self, map, row);
   assign_usual (self, map, row);
   drop_rivals (self, map);
+  find_box (self, row);
+  find_flat_cov (self, row);
 
   const char *unit = map->time_unit;
   if (!unit && act_columns_has (self, ACT_ROLE_TIME))
@@ -200,8 +269,10 @@ act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row
   self->time_exponent = time_exponent (unit);
 
   guint filled = 0;
-  for (ActRole role = 0; role < ACT_N_ROLES; role++)
+  for (ActRole role = 0; role < ACT_N_ROLES; role++) {
     filled += act_columns_has (self, role);
+    self->has_spread |= role >= ACT_ROLE_DEVIATION && act_columns_has (self, role);
+  }
   return filled;
 }
 
@@ -231,14 +302,18 @@ act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow
       return FALSE;
   }
   gboolean timed = act_columns_has (self, ACT_ROLE_TIME) || act_columns_has (self, ACT_ROLE_FRAME);
-  gboolean placed = act_columns_has (self, ACT_ROLE_LAT)
-                    || (act_columns_has (self, ACT_ROLE_POSITION)
-                        && act_columns_has (self, ACT_ROLE_POSITION + 1));
+  gboolean placed =
+      act_columns_has (self, ACT_ROLE_LAT) || has_pair (self, ACT_ROLE_POSITION) || self->has_box;
   return require (placed, row, "the position",
                   "set columns=\"x=NAME,y=NAME\" or columns=\"lat=NAME,lon=NAME\"", error)
+         && require (!self->ragged_cov, row, "every entry of the covariance",
+                     "give it as a square matrix", error)
          && require (timed, row, "the time", "set columns=\"t=NAME\" or columns=\"frame=NAME\"",
                      error)
-         && require (
-             act_columns_has (self, ACT_ROLE_ID) || map->names[ACT_ROLE_ID], row, "the track's id",
-             "set columns=\"id=NAME\", or columns=\"id=\" if all rows are one object", error);
+         && require (act_columns_has (self, ACT_ROLE_ID) || map->names[ACT_ROLE_ID]
+                         || self->has_box,
+                     row, "the track's id",
+                     "set columns=\"id=NAME\", or columns=\"id=\" if all rows are one object, or "
+                     "columns=\"left=x,top=y\" if they are a detector's boxes",
+                     error);
 }

@@ -17,12 +17,23 @@ typedef enum {
   ACT_ROLE_SOURCE,
   ACT_ROLE_LAT,
   ACT_ROLE_LON,
-  ACT_ROLE_POSITION, /* this and the next two are followed by a role for each further axis */
+  /* Each of the rest is followed by a role for each further axis. */
+  ACT_ROLE_NEAR_EDGE, /* left and top */
+  ACT_ROLE_FAR_EDGE = ACT_ROLE_NEAR_EDGE + 2,
+  ACT_ROLE_SIZE = ACT_ROLE_FAR_EDGE + 2,
+  ACT_ROLE_POSITION = ACT_ROLE_SIZE + 2,
   ACT_ROLE_VELOCITY = ACT_ROLE_POSITION + ACT_MAX_AXES,
   ACT_ROLE_DEVIATION = ACT_ROLE_VELOCITY + ACT_MAX_AXES,
-  ACT_ROLE_COV = ACT_ROLE_DEVIATION + ACT_MAX_AXES, /* by rows of %ACT_COV_SIDE */
+  ACT_ROLE_CORRELATION = ACT_ROLE_DEVIATION + ACT_MAX_AXES, /* xy, xz and yz */
+  ACT_ROLE_COV = ACT_ROLE_CORRELATION + ACT_MAX_AXES,       /* by rows of %ACT_COV_SIDE */
   ACT_N_ROLES = ACT_ROLE_COV + ACT_COV_SIDE * ACT_COV_SIDE,
 } ActRole;
+
+static inline ActRole
+act_cov_role (guint row, guint column)
+{
+  return ACT_ROLE_COV + row * ACT_COV_SIDE + column;
+}
 
 /* The user's choice of columns. */
 typedef struct {
@@ -38,6 +49,9 @@ typedef struct {
   int of[ACT_N_ROLES];             /* an index, or %ACT_NO_COLUMN */
   int time_exponent;               /* the time counts units of 10^this nanoseconds */
   gboolean known[ACT_MAX_COLUMNS]; /* it has a role or the name of one, and so is no field */
+  gboolean has_box;
+  gboolean ragged_cov; /* a flat covariance is not square */
+  gboolean has_spread; /* any deviation, correlation or covariance */
 } ActColumns;
 
 /* Returns: how many roles the names of @row fill */
@@ -49,7 +63,8 @@ act_columns_has (const ActColumns *self, ActRole role)
   return self->of[role] != ACT_NO_COLUMN;
 }
 
-/* Fails, naming the remedy, unless there are columns for the time, the id and the position. */
+/* Fails, naming the remedy, unless there are columns for the time and either a box, or an id and a
+ * position. */
 gboolean act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow *row,
                             GError **error);
 

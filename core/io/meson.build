@@ -1,3 +1,3 @@
 core_sources += files(
   'cell.c', 'columns.c', 'csv-reader.c', 'encoder.c', 'event-types.c', 'gaussian-writer.c',
-  'jsonl-reader.c', 'lines.c', 'observer.c', 'parser.c')
+  'entry.c', 'intake.c', 'jsonl-reader.c', 'lines.c', 'observer.c', 'parser.c')

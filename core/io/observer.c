@@ -1,11 +1,9 @@
 #include "core/io/observer.h"
 #include "core/base/error.h"
-#include "core/io/cell.h"
-#include "core/io/gaussian-writer.h"
+#include "core/io/entry.h"
 #include <math.h>
 #include <string.h>
 
-#define MAX_TEXT_SHOWN 60
 #define FIRST_DAY "1970-01-01" /* makes a time of day count seconds from midnight */
 #define AIS_NO_LATITUDE 91
 #define DEEPSTREAM_NO_ID "18446744073709551615"
@@ -16,15 +14,16 @@ struct _ActObserver {
   double fps;
   const char *source;
   GHashTable *names; /* text as written, to its interned normal form */
+  ActAnchor anchor;
+  guint width, height; /* of the image, or 0 */
 
-  const ActRow *row;
-  ActColumns columns;
-  gboolean bound; /* `columns` suit the row's names, and have all that is needed */
-  ActNotation notation;
+  ActEntry entry;
+  gboolean bound; /* its columns suit the row's names, and have all that is needed */
 
   gboolean settled; /* `space` and `dated` are final */
   ActSpace *space;
-  gboolean dated; /* times are written as dates */
+  gboolean anchored; /* positions come from boxes */
+  gboolean dated;    /* times are written as dates */
   gboolean utc;
   int field_columns[ACT_MAX_FIELDS];
   gboolean fields_bound; /* `field_columns` suit the row's names */
@@ -43,6 +42,26 @@ act_observer_new (const ActColumnMap *map, const char *fields, double fps, const
   self->source = g_intern_string (source);
   self->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
+}
+
+gboolean
+act_observer_set_image (ActObserver *self, const char *size, ActAnchor anchor, GError **error)
+{
+  g_auto (GStrv) sides = g_strsplit (size ? size : "", "x", -1);
+  guint64 width = 0, height = 0;
+
+  if (size
+      && (g_strv_length (sides) != 2
+          || !g_ascii_string_to_unsigned (sides[0], 10, 1, ACT_MAX_IMAGE_SIDE, &width, NULL)
+          || !g_ascii_string_to_unsigned (sides[1], 10, 1, ACT_MAX_IMAGE_SIDE, &height, NULL))) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
+                 "image-size: \"%s\" is not a size such as 1920x1080", size);
+    return FALSE;
+  }
+  self->width = width;
+  self->height = height;
+  self->anchor = anchor;
+  return TRUE;
 }
 
 void
@@ -66,61 +85,22 @@ act_observer_is_utc (const ActObserver *self)
   return self->utc;
 }
 
-/* Empty if there is no such column. */
-static inline const char *
-get_cell (const ActObserver *self, ActRole role)
-{
-  return act_columns_has (&self->columns, role) ? self->row->cells[self->columns.of[role]] : "";
-}
-
-static inline gboolean
-is_given (const ActObserver *self, ActRole role)
-{
-  return act_columns_has (&self->columns, role) && !act_cell_is_missing (get_cell (self, role));
-}
-
-/* Fails if the cell of @role has a @problem. */
-static gboolean
-check (const ActObserver *self, ActRole role, const char *problem, GError **error)
-{
-  if (G_LIKELY (!problem))
-    return TRUE;
-  int column = self->columns.of[role];
-  if (column == ACT_NO_COLUMN)
-    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
-                 "part of the time, position or covariance is left out");
-  else if (self->row->separator)
-    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "column %d (%s): \"%.*s\" %s", column + 1,
-                 self->row->names[column], MAX_TEXT_SHOWN, get_cell (self, role), problem);
-  else
-    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "column \"%s\": \"%.*s\" %s",
-                 self->row->names[column], MAX_TEXT_SHOWN, get_cell (self, role), problem);
-  return FALSE;
-}
-
-static gboolean
-read_number (ActObserver *self, ActRole role, double *value, GError **error)
-{
-  return check (self, role, act_cell_read_number (get_cell (self, role), &self->notation, value),
-                error);
-}
-
 static gboolean
 read_degrees (ActObserver *self, double *lat, double *lon, GError **error)
 {
-  return read_number (self, ACT_ROLE_LAT, lat, error)
-         && read_number (self, ACT_ROLE_LON, lon, error)
-         && check (self, ACT_ROLE_LAT, fabs (*lat) <= 90 ? NULL : "is not a latitude in degrees",
-                   error)
-         && check (self, ACT_ROLE_LON, fabs (*lon) <= 360 ? NULL : "is not a longitude in degrees",
-                   error);
+  return act_entry_read_number (&self->entry, ACT_ROLE_LAT, lat, error)
+         && act_entry_read_number (&self->entry, ACT_ROLE_LON, lon, error)
+         && act_entry_check (&self->entry, ACT_ROLE_LAT,
+                             fabs (*lat) <= 90 ? NULL : "is not a latitude in degrees", error)
+         && act_entry_check (&self->entry, ACT_ROLE_LON,
+                             fabs (*lon) <= 360 ? NULL : "is not a longitude in degrees", error);
 }
 
 /* NaN unless @text is a number. */
 static float
 read_field (const ActObserver *self, const char *text)
 {
-  ActNotation notation = self->notation;
+  ActNotation notation = self->entry.notation;
   double value;
   return act_cell_read_number (text, &notation, &value) || fabs (value) > G_MAXFLOAT
              ? NAN
@@ -144,12 +124,12 @@ add_field (ActSpace *space, const char *name)
 static void
 find_fields (const ActObserver *self, ActSpace *space)
 {
-  const ActRow *row = self->row;
+  const ActRow *row = self->entry.row;
   for (int pass = 0; pass < 2; pass++) {
     for (guint i = 0; i < row->n; i++) {
       const char *cell = row->cells[i];
       gboolean suits = pass == 0 ? !isnan (read_field (self, cell)) : act_cell_is_missing (cell);
-      if (suits && !self->columns.known[i] && *row->names[i])
+      if (suits && !self->entry.columns.known[i] && *row->names[i])
         add_field (space, row->names[i]);
     }
   }
@@ -159,8 +139,8 @@ static gboolean
 pick_fields (const ActObserver *self, ActSpace *space, GError **error)
 {
   for (char **name = self->wanted_fields; *name; name++) {
-    gboolean absent = act_columns_find (self->row, g_strstrip (*name)) == ACT_NO_COLUMN;
-    if (space->n_fields == ACT_MAX_FIELDS || (absent && self->row->separator)) {
+    gboolean absent = act_columns_find (self->entry.row, g_strstrip (*name)) == ACT_NO_COLUMN;
+    if (space->n_fields == ACT_MAX_FIELDS || (absent && self->entry.row->separator)) {
       g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING, "fields: \"%s\" is %s", *name,
                    absent ? "not a column" : "past the limit of " G_STRINGIFY (ACT_MAX_FIELDS));
       return FALSE;
@@ -176,15 +156,34 @@ is_time_of_day (const char *text)
   return text[strspn (text, "0123456789")] == ':';
 }
 
+/* MOTChallenge has columns for a position on the ground, and fills them with -1. */
+static gboolean
+is_anchored (const ActObserver *self)
+{
+  const ActEntry *entry = &self->entry;
+
+  if (!entry->columns.has_box || act_columns_has (&entry->columns, ACT_ROLE_LAT))
+    return FALSE;
+  return !act_columns_has (&entry->columns, ACT_ROLE_NEAR_EDGE)
+         || !act_entry_has (entry, ACT_ROLE_POSITION)
+         || (read_field (self, act_entry_get (entry, ACT_ROLE_POSITION)) == -1
+             && read_field (self, act_entry_get (entry, ACT_ROLE_POSITION + 1)) == -1);
+}
+
 /* Takes the space and the kind of time from this row, until a row proves good. */
 static gboolean
 settle (ActObserver *self, GError **error)
 {
-  ActSpace space = { .axes = is_given (self, ACT_ROLE_POSITION + 2) ? 3 : 2 };
-  if (act_columns_has (&self->columns, ACT_ROLE_LAT)) {
+  self->anchored = is_anchored (self);
+  ActSpace space = { .axes = !self->anchored && act_entry_has (&self->entry, ACT_ROLE_POSITION + 2)
+                                 ? 3
+                                 : 2 };
+  if (act_columns_has (&self->entry.columns, ACT_ROLE_LAT)) {
     space.kind = ACT_SPACE_GEOGRAPHIC;
     if (!read_degrees (self, &space.lat, &space.lon, error))
       return FALSE;
+  } else if (self->width > 0) {
+    space = (ActSpace){ ACT_SPACE_IMAGE, space.axes, .width = self->width, .height = self->height };
   }
   if (!self->wanted_fields)
     find_fields (self, &space);
@@ -194,10 +193,11 @@ settle (ActObserver *self, GError **error)
   self->space = act_space_new (&space);
 
   gint64 time;
-  const char *text = get_cell (self, ACT_ROLE_TIME);
+  const char *text = act_entry_get (&self->entry, ACT_ROLE_TIME);
   self->dated = g_ascii_isdigit (*text) && strpbrk (text, ":/T");
-  self->utc = (self->dated && (!is_time_of_day (text) || is_given (self, ACT_ROLE_DATE)))
-              || !act_cell_read_date (NULL, get_cell (self, ACT_ROLE_DATE), &time);
+  self->utc =
+      (self->dated && (!is_time_of_day (text) || act_entry_has (&self->entry, ACT_ROLE_DATE)))
+      || !act_cell_read_date (NULL, act_entry_get (&self->entry, ACT_ROLE_DATE), &time);
   return TRUE;
 }
 
@@ -205,24 +205,37 @@ static gboolean
 read_time (ActObserver *self, GError **error)
 {
   gint64 *time = &self->observation.time;
-  const char *text = get_cell (self, ACT_ROLE_TIME);
+  const char *text = act_entry_get (&self->entry, ACT_ROLE_TIME);
   if (self->dated) {
-    const char *day = is_given (self, ACT_ROLE_DATE) ? get_cell (self, ACT_ROLE_DATE) : FIRST_DAY;
-    return check (self, ACT_ROLE_TIME,
-                  act_cell_read_date (is_time_of_day (text) ? day : NULL, text, time), error);
+    const char *day = act_entry_has (&self->entry, ACT_ROLE_DATE)
+                          ? act_entry_get (&self->entry, ACT_ROLE_DATE)
+                          : FIRST_DAY;
+    return act_entry_check (&self->entry, ACT_ROLE_TIME,
+                            act_cell_read_date (is_time_of_day (text) ? day : NULL, text, time),
+                            error);
   }
-  if (act_columns_has (&self->columns, ACT_ROLE_TIME))
-    return check (self, ACT_ROLE_TIME,
-                  act_cell_read_duration (text, &self->notation, self->columns.time_exponent, time),
-                  error);
+  if (act_columns_has (&self->entry.columns, ACT_ROLE_TIME))
+    return act_entry_check (&self->entry, ACT_ROLE_TIME,
+                            act_cell_read_duration (text, &self->entry.notation,
+                                                    self->entry.columns.time_exponent, time),
+                            error);
   if (self->fps == 0) {
     g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
                  "the time is given in frames; set the property fps, as in \"actparse fps=25\"");
     return FALSE;
   }
-  text = get_cell (self, ACT_ROLE_FRAME);
-  return check (self, ACT_ROLE_FRAME, act_cell_read_frame (text, &self->notation, self->fps, time),
-                error);
+  text = act_entry_get (&self->entry, ACT_ROLE_FRAME);
+  return act_entry_check (&self->entry, ACT_ROLE_FRAME,
+                          act_cell_read_frame (text, &self->entry.notation, self->fps, time),
+                          error);
+}
+
+static gboolean
+has_box (const ActObserver *self)
+{
+  const ActEntry *entry = &self->entry;
+  return entry->columns.has_box
+         && (act_entry_has (entry, ACT_ROLE_SIZE) || act_entry_has (entry, ACT_ROLE_FAR_EDGE));
 }
 
 static gboolean
@@ -230,6 +243,14 @@ read_position (ActObserver *self, GError **error)
 {
   double *position = self->observation.position, lat, lon;
   guint axis = 0;
+  ActBox *box = &self->observation.box;
+  *box = (ActBox){ 0 };
+  if ((self->anchored || has_box (self)) && !act_entry_read_box (&self->entry, box, error))
+    return FALSE;
+  if (self->anchored) {
+    act_observation_set_box (&self->observation, *box, self->anchor);
+    return TRUE;
+  }
   if (self->space->kind == ACT_SPACE_GEOGRAPHIC) {
     if (!read_degrees (self, &lat, &lon, error))
       return FALSE;
@@ -237,71 +258,8 @@ read_position (ActObserver *self, GError **error)
     axis = 2;
   }
   for (; axis < self->space->axes; axis++) {
-    if (!read_number (self, ACT_ROLE_POSITION + axis, &position[axis], error))
+    if (!act_entry_read_number (&self->entry, ACT_ROLE_POSITION + axis, &position[axis], error))
       return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
-read_velocity (ActObserver *self, GError **error)
-{
-  ActObservation *observation = &self->observation;
-  observation->has_velocity = TRUE;
-  for (guint axis = 0; axis < self->space->axes; axis++) {
-    if (!is_given (self, ACT_ROLE_VELOCITY + axis))
-      observation->has_velocity = FALSE;
-    else if (!read_number (self, ACT_ROLE_VELOCITY + axis, &observation->velocity[axis], error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
-read_spread (ActObserver *self, ActRole role, double *value, GError **error)
-{
-  return read_number (self, role, value, error)
-         && check (self, role, *value >= 0 ? NULL : "is negative", error);
-}
-
-static inline ActRole
-cov_role (guint i, guint j)
-{
-  return ACT_ROLE_COV + i * ACT_COV_SIDE + j;
-}
-
-/* From `x_sd` and the like, or else from a covariance. */
-static gboolean
-read_deviations (ActObserver *self, GError **error)
-{
-  for (guint axis = 0; axis < self->space->axes; axis++) {
-    double *deviation = &self->observation.deviation[axis];
-    gboolean squared = !is_given (self, ACT_ROLE_DEVIATION + axis);
-    ActRole role = squared ? cov_role (axis, axis) : ACT_ROLE_DEVIATION + axis;
-    *deviation = 0;
-    if (is_given (self, role) && !read_spread (self, role, deviation, error))
-      return FALSE;
-    if (squared)
-      *deviation = sqrt (*deviation);
-  }
-  return TRUE;
-}
-
-/* The upper triangle of a covariance over position and velocity, if there is one. */
-static gboolean
-read_cov (ActObserver *self, GError **error)
-{
-  ActObservation *observation = &self->observation;
-  guint axes = self->space->axes, n = 2 * axes;
-  observation->filtered = observation->has_velocity && is_given (self, cov_role (n - 1, n - 1));
-  for (guint i = 0; observation->filtered && i < n; i++) {
-    for (guint j = i; j < n; j++) {
-      guint a = act_cov_index (axes, i), b = act_cov_index (axes, j);
-      if (!(i == j ? read_spread : read_number) (self, cov_role (i, j), &observation->cov[a][b],
-                                                 error))
-        return FALSE;
-      observation->cov[b][a] = observation->cov[a][b];
-    }
   }
   return TRUE;
 }
@@ -317,13 +275,13 @@ check_text (const char *text)
 static gboolean
 read_name (ActObserver *self, ActRole role, const char **name, GError **error)
 {
-  const char *text = get_cell (self, role);
+  const char *text = act_entry_get (&self->entry, role);
   *name = *text ? g_hash_table_lookup (self->names, text) : NULL;
   if (*name || !*text)
     return TRUE;
   gboolean full = g_hash_table_size (self->names) == ACT_MAX_NAMES;
-  if (!check (
-          self, role,
+  if (!act_entry_check (
+          &self->entry, role,
           full ? "is past the limit of " G_STRINGIFY (ACT_MAX_NAMES) " classes, routes and sources"
                : check_text (text),
           error))
@@ -338,9 +296,11 @@ read_name (ActObserver *self, ActRole role, const char **name, GError **error)
 static gboolean
 read_id (ActObserver *self, GError **error)
 {
-  const char *text =
-      act_columns_has (&self->columns, ACT_ROLE_ID) ? get_cell (self, ACT_ROLE_ID) : "0";
-  if (!check (self, ACT_ROLE_ID, check_text (text), error))
+  const char *text = act_columns_has (&self->entry.columns, ACT_ROLE_ID)
+                         ? act_entry_get (&self->entry, ACT_ROLE_ID)
+                     : has_box (self) ? ""
+                                      : "0";
+  if (!act_entry_check (&self->entry, ACT_ROLE_ID, check_text (text), error))
     return FALSE;
   char *end = g_stpcpy (self->id, text);
   char *mark = self->id + (*text == '-');
@@ -348,17 +308,18 @@ read_id (ActObserver *self, GError **error)
     mark++;
   if (mark > self->id && mark + 2 == end && (*mark == '.' || *mark == ',') && mark[1] == '0')
     *mark = '\0';
-  self->observation.id = self->id;
+  gboolean none = act_cell_is_missing (self->id) || strcmp (self->id, "-1") == 0
+                  || strcmp (self->id, DEEPSTREAM_NO_ID) == 0;
+  self->observation.id = none ? NULL : self->id;
   return TRUE;
 }
 
 static gboolean
 is_placeholder (const ActObserver *self)
 {
-  return act_cell_is_missing (self->id) || strcmp (self->id, "-1") == 0
-         || strcmp (self->id, DEEPSTREAM_NO_ID) == 0
-         || (is_given (self, ACT_ROLE_LAT)
-             && read_field (self, get_cell (self, ACT_ROLE_LAT)) == AIS_NO_LATITUDE);
+  return (!self->observation.id && !has_box (self))
+         || (act_entry_has (&self->entry, ACT_ROLE_LAT)
+             && read_field (self, act_entry_get (&self->entry, ACT_ROLE_LAT)) == AIS_NO_LATITUDE);
 }
 
 static void
@@ -367,9 +328,9 @@ read_fields (ActObserver *self)
   for (guint i = 0; i < self->space->n_fields; i++) {
     int *column = &self->field_columns[i];
     if (!self->fields_bound)
-      *column = act_columns_find (self->row, self->space->fields[i]);
+      *column = act_columns_find (self->entry.row, self->space->fields[i]);
     self->observation.fields[i] =
-        *column == ACT_NO_COLUMN ? NAN : read_field (self, self->row->cells[*column]);
+        *column == ACT_NO_COLUMN ? NAN : read_field (self, self->entry.row->cells[*column]);
   }
   self->fields_bound = TRUE;
 }
@@ -377,10 +338,10 @@ read_fields (ActObserver *self)
 static gboolean
 bind_columns (ActObserver *self, GError **error)
 {
-  act_columns_assign (&self->columns, self->map, self->row);
-  self->notation.separator = self->row->separator;
+  act_columns_assign (&self->entry.columns, self->map, self->entry.row);
+  self->entry.notation.separator = self->entry.row->separator;
   self->fields_bound = FALSE;
-  self->bound = act_columns_check (&self->columns, self->map, self->row, error);
+  self->bound = act_columns_check (&self->entry.columns, self->map, self->entry.row, error);
   return self->bound;
 }
 
@@ -388,13 +349,13 @@ const ActObservation *
 act_observer_read (ActObserver *self, const ActRow *row, GError **error)
 {
   ActObservation *observation = &self->observation;
-  self->row = row;
+  self->entry.row = row;
   if ((row->renamed || !self->bound) && !bind_columns (self, error))
     return NULL;
   if (!read_id (self, error) || is_placeholder (self) || (!self->settled && !settle (self, error)))
     return NULL;
-  if (!read_time (self, error) || !read_position (self, error) || !read_velocity (self, error)
-      || !read_deviations (self, error) || !read_cov (self, error)
+  if (!read_time (self, error) || !read_position (self, error)
+      || !act_entry_read_gaussian (&self->entry, self->space->axes, observation, error)
       || !read_name (self, ACT_ROLE_CLASS, &observation->class_name, error)
       || !read_name (self, ACT_ROLE_ROUTE, &observation->route, error)
       || !read_name (self, ACT_ROLE_SOURCE, &observation->source, error))

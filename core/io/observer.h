@@ -23,7 +23,14 @@ ActObserver *act_observer_new (const ActColumnMap *map, const char *fields, doub
                                const char *source);
 void act_observer_free (ActObserver *self);
 
-/* Returns: (transfer none) (nullable): the observation; or %NULL if @row is a placeholder, or with
+/* Says which point of a box is the position, and that positions are pixels of an image of @size,
+ * such as "1920x1080", unless that is %NULL. */
+gboolean act_observer_set_image (ActObserver *self, const char *size, ActAnchor anchor,
+                                 GError **error);
+
+/* A box without an id gives an observation whose id is %NULL.
+ *
+ * Returns: (transfer none) (nullable): the observation; or %NULL if @row is a placeholder, or with
  * @error set if it cannot be read. Only %ACT_ERROR_INPUT leaves hope for later rows. */
 const ActObservation *act_observer_read (ActObserver *self, const ActRow *row, GError **error);
 

@@ -1,6 +1,7 @@
 #include "core/io/parser.h"
 #include "core/base/error.h"
 #include "core/io/csv-reader.h"
+#include "core/io/intake.h"
 #include "core/io/jsonl-reader.h"
 #include "core/io/lines.h"
 #include "core/io/observer.h"
@@ -19,7 +20,8 @@ struct _ActParser {
   ActCsvReader *csv;
   ActJsonlReader *jsonl;
   ActObserver *observer;
-  ActTracker *tracker; /* made at the first observation */
+  ActTracker *tracker; /* both are made at the first observation */
+  ActIntake *intake;
 
   GError *no_header; /* why the line most like a header is none */
   guint header_likeness;
@@ -39,13 +41,17 @@ act_parser_new (const ActParserSettings *settings, GError **error)
   self->csv = act_csv_reader_new (&self->map);
   self->jsonl = act_jsonl_reader_new ();
   self->observer = act_observer_new (&self->map, settings->fields, settings->fps, settings->source);
-  return act_column_map_parse (&self->map, settings->columns, error) ? g_steal_pointer (&self)
-                                                                     : NULL;
+  return act_column_map_parse (&self->map, settings->columns, error)
+                 && act_observer_set_image (self->observer, settings->image_size, settings->anchor,
+                                            error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
 act_parser_free (ActParser *self)
 {
+  g_clear_pointer (&self->intake, act_intake_free);
   g_clear_pointer (&self->tracker, act_tracker_free);
   act_observer_free (self->observer);
   act_csv_reader_free (self->csv);
@@ -84,7 +90,9 @@ act_parser_get_stats (const ActParser *self)
   stats.lines = self->lines.number;
   stats.tracks = tracked.tracks;
   stats.repeated = tracked.repeated;
-  stats.observations -= tracked.repeated;
+  ActIntakeStats taken = self->intake ? act_intake_get_stats (self->intake) : (ActIntakeStats){ 0 };
+  stats.observations = taken.observations - tracked.repeated;
+  stats.placeholders += taken.untracked;
   return stats;
 }
 
@@ -113,23 +121,25 @@ stop_with (ActParser *self, GError *error)
 
 /* Messages quote the input, which may be any bytes. */
 static GError *
-locate (const ActParser *self, const GError *error)
+locate (guint64 line, const GError *error)
 {
   g_autofree char *message = g_utf8_make_valid (error->message, -1);
-  return g_error_new (error->domain, error->code, "line %" G_GUINT64_FORMAT "%s %s", self->row_line,
+  return g_error_new (error->domain, error->code, "line %" G_GUINT64_FORMAT "%s %s", line,
                       g_str_has_prefix (message, "column ") ? "," : ":", message);
 }
 
-static void
-reject_row (ActParser *self, const GError *error)
+static gboolean
+reject_row (gpointer data, guint64 line, const GError *error)
 {
+  ActParser *self = data;
   self->stats.malformed++;
   if (!self->lenient || error->code != ACT_ERROR_INPUT) {
-    stop_with (self, locate (self, error));
-    return;
+    stop_with (self, locate (line, error));
+    return FALSE;
   }
   g_clear_error (&self->error);
-  self->error = locate (self, error);
+  self->error = locate (line, error);
+  return TRUE;
 }
 
 /* A whole @row may begin with a # too, as an id or a spreadsheet's #VALUE! does. */
@@ -172,7 +182,7 @@ seek_header (ActParser *self, const char *line, gsize length)
     if (likeness == 0)
       g_prefix_error (&error, "no header such as t,id,x,y was found: ");
     g_clear_error (&self->no_header);
-    self->no_header = locate (self, error);
+    self->no_header = locate (self->row_line, error);
     self->header_likeness = likeness;
   }
   if (self->lines.number > MAX_TITLE_LINES)
@@ -226,10 +236,12 @@ observe_row (ActParser *self, const ActRow *row, GError **error)
     self->stats.placeholders += !*error;
     return;
   }
-  if (!self->tracker)
+  if (!self->tracker) {
     self->tracker = act_tracker_new (act_observer_get_space (self->observer),
                                      act_observer_is_utc (self->observer), self->timeout);
-  self->stats.observations += act_tracker_observe (self->tracker, observation, error);
+    self->intake = act_intake_new (self->tracker, reject_row, self);
+  }
+  act_intake_add (self->intake, observation, self->row_line, self->lenient);
 }
 
 static void
@@ -249,16 +261,20 @@ read_line (ActParser *self, const char *line, gsize length)
   if (row)
     observe_row (self, row, &error);
   if (error && !is_comment (line, row))
-    reject_row (self, error);
+    reject_row (self, self->row_line, error);
 }
 
 static void
 read_end (ActParser *self)
 {
+  if (self->intake)
+    act_intake_drain (self->intake);
+  if (self->closed)
+    return;
   if (act_csv_reader_is_open (self->csv)) {
     g_autoptr (GError) error = NULL;
     act_csv_reader_fail_open_row (self->csv, &error);
-    reject_row (self, error);
+    reject_row (self, self->row_line, error);
   } else if (!has_begun (self) && self->no_header) {
     stop_with (self, g_steal_pointer (&self->no_header));
   } else {

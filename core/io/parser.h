@@ -1,5 +1,6 @@
 /* Turns the bytes of a track file or stream into frames. docs/input.md describes what it reads. */
 #pragma once
+#include "core/track/box.h"
 #include "core/track/frame.h"
 G_BEGIN_DECLS
 
@@ -14,18 +15,20 @@ typedef enum {
 /* All may be zero. */
 typedef struct {
   ActInputFormat format;
-  const char *columns; /* "role=name,role=name" */
-  const char *fields;  /* "name,name": the columns to keep as named fields */
-  const char *source;  /* for rows that name none */
-  double fps;          /* for a time given in frames */
-  double timeout;      /* see act_tracker_new() */
+  const char *columns;    /* "role=name,role=name" */
+  const char *fields;     /* "name,name": the columns to keep as named fields */
+  const char *source;     /* for rows that name none */
+  double fps;             /* for a time given in frames */
+  double timeout;         /* see act_tracker_new() */
+  const char *image_size; /* "1920x1080", if positions are pixels */
+  ActAnchor anchor;
 } ActParserSettings;
 
 typedef struct {
   guint64 lines;
   guint64 observations, tracks;
   guint64 repeated;     /* rows of an object that already has one at that time */
-  guint64 placeholders; /* rows of no object, such as those with the id -1 */
+  guint64 placeholders; /* rows of no object, such as those with the id -1 and lone boxes */
   guint64 malformed;
 } ActParserStats;
 

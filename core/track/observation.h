@@ -13,8 +13,8 @@ typedef struct {
   const char *source, *class_name, *route; /* interned, or %NULL */
   double position[ACT_MAX_AXES];
   double deviation[ACT_MAX_AXES]; /* of the position; 0 to have it estimated */
-  gboolean has_velocity;
   double velocity[ACT_MAX_AXES];
+  gboolean has_velocity;
   gboolean filtered; /* velocity and `cov` are given, and the state passes unchanged */
   /* Velocity starts at %ACT_MAX_AXES. Unless `filtered`, only the block of the position is read:
    * it is that of the measurement, and a positive variance in it overrides `deviation`. */
@@ -22,6 +22,12 @@ typedef struct {
   float fields[ACT_MAX_FIELDS];
   ActBox box; /* a width of 0 for none */
 } ActObservation;
+
+/* Fails if a number is out of range, or the covariance is impossible. */
+gboolean act_observation_check (const ActObservation *self, guint axes, GError **error);
+
+/* Fails if @time is earlier than the time @before it. */
+gboolean act_check_time_order (gint64 before, gint64 time, GError **error);
 
 /* Sets the box, and the position to its @anchor. */
 static inline void

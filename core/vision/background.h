@@ -18,13 +18,4 @@ void act_background_learn (ActBackground *self, float dt);
 /* Takes the unclaimed cells in @box for background at once. */
 void act_background_absorb (ActBackground *self, ActBox box);
 
-/* Whether the outline of the changed cells in @box is in the background rather than in the frame,
- * as it is where something has left. */
-gboolean act_background_is_ghost (const ActBackground *self, ActBox box);
-
-/* If the changed cells in @box that lie outside @core are a shadow, drops them from the mask.
- *
- * Returns: whether they were */
-gboolean act_background_drop_shadow (ActBackground *self, ActBox box, ActBox core);
-
 G_END_DECLS

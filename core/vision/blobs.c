@@ -12,9 +12,7 @@ void
 act_blob_join (ActBlob *self, const ActBlob *other)
 {
   self->box = act_box_unite (self->box, other->box);
-  self->core = act_box_unite (self->core, other->core);
   self->area += other->area;
-  self->solid += other->solid;
 }
 
 static guint
@@ -49,24 +47,6 @@ skip_empty (const guint8 *row, int x, int width)
   return x;
 }
 
-static Run
-read_run (const guint8 *row, int x, int y, int width)
-{
-  Run run = { .x0 = x };
-  int first = 0, last = -1;
-
-  for (; x < width && row[x]; x++)
-    if (row[x] & ACT_CELL_SOLID) {
-      first = run.blob.solid++ ? first : x;
-      last = x;
-    }
-  run.x1 = x;
-  run.blob.area = x - run.x0;
-  run.blob.box = (ActBox){ (float) run.x0, (float) y, (float) run.blob.area, 1 };
-  run.blob.core = (ActBox){ (float) first, (float) y, (float) (last + 1 - first), 1 };
-  return run;
-}
-
 /* The runs from @above on are those of the row before. */
 static void
 add_row (GArray *runs, guint above, const ActGrid *grid, int y)
@@ -75,10 +55,11 @@ add_row (GArray *runs, guint above, const ActGrid *grid, int y)
   guint end = runs->len;
 
   for (int x = 0; (x = skip_empty (row, x, grid->width)) < grid->width;) {
-    Run run = read_run (row, x, y, grid->width);
-    run.parent = runs->len;
+    int x0 = x;
+    while (x < grid->width && row[x])
+      x++;
+    Run run = { x0, x, runs->len, { { (float) x0, (float) y, (float) (x - x0), 1 }, x - x0 } };
     g_array_append_val (runs, run);
-    x = run.x1;
 
     Run *all = &g_array_index (runs, Run, 0);
     while (above < end && all[above].x1 < run.x0)

@@ -4,8 +4,8 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  ActBox box, core; /* round all its cells, and round the solid ones */
-  int area, solid;  /* counts of the same */
+  ActBox box;
+  int area; /* in cells */
 } ActBlob;
 
 /* Returns: (transfer full) (element-type ActBlob): the 8-connected regions of changed cells that

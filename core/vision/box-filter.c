@@ -6,7 +6,7 @@
 #define NOISE 0.07F
 #define FIRST_SPEED 2.0F
 #define FIRST_STRIDE 0.5F
-#define AGILITY 1.0F
+#define AGILITY 0.4F
 
 /* The deviation of the logarithm of a measured side. */
 #define SIDE_NOISE 0.25F

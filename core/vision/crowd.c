@@ -1,43 +1,50 @@
-/* Each object is first looked for by its look, the nearest to the camera first, and claims the
+/* Each figure is first looked for by its look, the nearest to the camera first, and claims the
  * cells it covers. One that has blobs to itself is then measured by them, and learns its look. One
- * that shares a blob keeps its size and look, and goes by the fit. Blobs that are left over go to
- * objects that are out of sight, by optimal assignment, or else begin new ones. */
+ * that shares a blob goes by the fit. Blobs that are left over go to
+ * figures that are out of sight, by optimal assignment, or else begin new ones. */
 #include "core/vision/crowd.h"
 #include "core/vision/assignment.h"
 #include "core/vision/associator.h"
 #include "core/vision/blobs.h"
-#include "core/vision/look.h"
-#include <math.h>
+#include "core/vision/figure.h"
 
+/* A figure is found if this share of its silhouette is on changed cells. In company it is in sight
+ * if the second share is not hidden, and takes a spare blob if less than the third is. */
 #define LEAST_FIT 0.3F
 #define LEAST_VISIBLE 0.15F
+#define WELL_VISIBLE 0.5F
+
+/* A box is in a blob, or a blob in a box, if they have this share of the smaller in common. */
 #define LEAST_COMMON 0.4F
-#define GROWTH 1.25F
-#define SIZE_MEMORY 0.4F
-#define LOOK_MEMORY 1.0F
-#define MEMORY 3.0F
-#define PROBATION 3.0F
-#define TRAVEL 0.3F
-#define YOUTH 0.5F
+
+/* A piece with this share of the main blob's cells could be an object of its own. */
+#define LARGE_PIECE 0.3F
+
+/* A figure is out of sight with this share of it inside a nearer one, or one so many times larger.
+ */
+#define ENCLOSED 0.7F
+#define LARGER 1.5F
+
+/* The surprise beyond which a blob is a new object; what a wholly different look adds to it, over a
+ * wholly alike one; and what it adds not to have travelled. */
 #define GATE 22.0F
-#define LEAST_HITS 3
+#define UNLIKE_SURPRISE 10.0F
+#define UNPROVEN_SURPRISE 5.0F
 
-typedef struct {
-  ActBoxFilter filter;
-  ActLook look;
-  guint64 id;               /* 0 until it has travelled */
-  ActBox rest;              /* where it was when it last got somewhere */
-  float age, still, unseen; /* seconds since it began, was at `rest`, and was in sight */
+/* Seconds for which a figure is kept out of sight, and for which a new one may fail to travel. */
+#define MEMORY 2.0F
+#define PROBATION 5.0F
 
-  ActFit fit;      /* the rest is about this frame */
-  int blob;        /* the one that it is mostly in, or %ACT_UNASSIGNED */
-  ActBox measured; /* round the blobs that it has to itself */
-} Object;
+/* A figure keeps its look if this share of it stays alike. */
+#define STEADY 0.5F
+
+/* Cells round a figure that the background does not learn. */
+#define MARGIN 2
 
 struct _ActCrowd {
   ActGrid *grid;
   float parked;
-  GArray *objects;
+  GArray *figures;
   guint64 last_id;
 };
 
@@ -47,33 +54,33 @@ typedef struct {
   float dt;
   const ActBlob *blobs;
   guint n_blobs;
-  guint *users; /* how many objects are in each blob */
+  guint *users; /* how many figures are in each blob */
 } Pass;
 
-#define FOR_OBJECTS(crowd, object)                                                                 \
-  for (Object *object = (Object *) (gpointer) (crowd)->objects->data;                              \
-       (object) && (object) < &g_array_index ((crowd)->objects, Object, (crowd)->objects->len);    \
-       (object)++)
+#define FOR_FIGURES(crowd, figure)                                                                 \
+  for (ActFigure *figure = (ActFigure *) (gpointer) (crowd)->figures->data;                        \
+       (figure) && (figure) < &g_array_index ((crowd)->figures, ActFigure, (crowd)->figures->len); \
+       (figure)++)
 
 ActCrowd *
 act_crowd_new (ActGrid *grid, float parked)
 {
   ActCrowd *self = g_new (ActCrowd, 1);
-  *self = (ActCrowd){ grid, parked, g_array_new (FALSE, FALSE, sizeof (Object)) };
+  *self = (ActCrowd){ grid, parked, g_array_new (FALSE, FALSE, sizeof (ActFigure)) };
   return self;
 }
 
 void
 act_crowd_free (ActCrowd *self)
 {
-  g_array_unref (self->objects);
+  g_array_unref (self->figures);
   g_free (self);
 }
 
 void
 act_crowd_forget (ActCrowd *self)
 {
-  g_array_set_size (self->objects, 0);
+  g_array_set_size (self->figures, 0);
 }
 
 static float
@@ -82,18 +89,11 @@ common_area (ActBox a, ActBox b)
   return act_box_area (act_box_intersect (a, b));
 }
 
-static gboolean
-is_at_border (const ActGrid *grid, ActBox box)
-{
-  return box.left < 1 || box.top < 1 || act_box_right (box) > (float) grid->width - 1
-         || act_box_bottom (box) > (float) grid->height - 1;
-}
-
 /* Lower in the image is nearer. Those that may yet prove to be noise come last. */
 static int
 compare_depth (gconstpointer a, gconstpointer b)
 {
-  const Object *x = a, *y = b;
+  const ActFigure *x = a, *y = b;
   float p = x->filter.centre[1] + x->filter.height / 2,
         q = y->filter.centre[1] + y->filter.height / 2;
   if (!x->id != !y->id)
@@ -121,204 +121,157 @@ find_main_blob (const Pass *pass, ActBox box)
 }
 
 static void
-locate (Pass *pass, Object *object)
+locate (Pass *pass, ActFigure *figure)
 {
   ActGrid *grid = pass->crowd->grid;
-  ActFit fit = object->fit = act_look_find (&object->look, grid, &object->filter);
+  ActFit fit = figure->fit = act_look_find (&figure->look, grid, &figure->filter);
 
-  object->measured = (ActBox){ 0 };
-  object->blob = ACT_UNASSIGNED;
-  if (fit.visible + fit.hidden < LEAST_FIT || (!object->id && fit.visible < fit.hidden))
+  figure->measured = (ActBox){ 0 };
+  figure->blob = ACT_UNASSIGNED;
+  if (fit.visible + fit.hidden < LEAST_FIT || (!figure->id && fit.visible < fit.hidden))
     return;
-  object->blob = find_main_blob (pass, fit.box);
-  if (object->blob == ACT_UNASSIGNED)
+  figure->blob = find_main_blob (pass, fit.box);
+  if (figure->blob == ACT_UNASSIGNED)
     return;
-  pass->users[object->blob]++;
-  act_look_claim (&object->look, grid, fit.box);
+  pass->users[figure->blob]++;
+  act_look_claim (&figure->look, grid, fit.box);
 }
 
 static gboolean
-is_alone (const Pass *pass, const Object *object)
+is_alone (const Pass *pass, const ActFigure *figure)
 {
-  return object->blob != ACT_UNASSIGNED && pass->users[object->blob] == 1;
+  return figure->blob != ACT_UNASSIGNED && pass->users[figure->blob] == 1;
 }
 
-/* Takes the further blobs that are pieces of @object, as on the other side of a pole. */
+/* Takes the further blobs that are pieces of @figure, as on the other side of a pole. */
 static void
-gather (Pass *pass, Object *object)
+gather (Pass *pass, ActFigure *figure)
 {
-  ActBox expected = object->fit.box;
+  const ActBlob *body = &pass->blobs[figure->blob];
+  ActBox expected = figure->fit.box;
+  gboolean divided = FALSE;
 
-  object->measured = pass->blobs[object->blob].box;
+  figure->measured = body->box;
   for (guint i = 0; i < pass->n_blobs; i++) {
-    ActBox piece = pass->blobs[i].box, both = act_box_unite (object->measured, piece);
-    if (pass->users[i] == 0 && common_area (piece, expected) >= LEAST_COMMON * act_box_area (piece)
-        && both.width <= MAX (object->measured.width, 1.1F * expected.width + 1)
-        && both.height <= MAX (object->measured.height, GROWTH * expected.height + 1)) {
-      object->measured = both;
+    ActBox piece = pass->blobs[i].box, both = act_box_unite (figure->measured, piece);
+    if (pass->users[i] > 0 || common_area (piece, expected) < LEAST_COMMON * act_box_area (piece))
+      continue;
+    gboolean large = (float) pass->blobs[i].area >= LARGE_PIECE * (float) body->area;
+    divided |= large;
+    if (large && act_figure_comes_apart (figure, figure->measured, piece)) {
+      figure->age = 0;
+    } else if (both.height <= MAX (figure->measured.height, ACT_GROWTH * expected.height + 1)) {
+      figure->measured = both;
       pass->users[i] = 1;
     }
   }
+  if (!divided)
+    figure->rift = 0;
 }
 
-/* Whether @object needs a blob: it has none, or is wholly behind another object. */
+/* Whether @figure needs a blob: it has none, or is wholly behind another. */
 static gboolean
-is_missing (const Pass *pass, const Object *object)
+is_missing (const Pass *pass, const ActFigure *figure)
 {
-  return object->blob == ACT_UNASSIGNED || (!is_alone (pass, object) && object->fit.visible < 0.5F);
+  return figure->blob == ACT_UNASSIGNED
+         || (!is_alone (pass, figure) && figure->fit.visible < WELL_VISIBLE);
 }
 
 static float
-recovery_cost (const Pass *pass, const Object *object, ActBox box)
+recovery_cost (const Pass *pass, const ActFigure *figure, ActBox box)
 {
-  float surprise = act_box_filter_get_surprise (&object->filter, box);
-  if (surprise >= GATE + 10.0F / 2)
+  float surprise = act_box_filter_get_surprise (&figure->filter, box);
+  if (surprise >= GATE + UNLIKE_SURPRISE / 2)
     return 0;
-  ActFit fit = act_look_fit (&object->look, pass->crowd->grid, box);
-  return surprise - GATE + 10.0F * (0.5F - fit.alike) + (object->id ? 0 : 5.0F);
+  ActFit fit = act_look_fit (&figure->look, pass->crowd->grid, box);
+  return surprise - GATE + UNLIKE_SURPRISE * (0.5F - fit.alike)
+         + (figure->id ? 0 : UNPROVEN_SURPRISE);
 }
 
 static void
 recover (Pass *pass)
 {
-  GArray *objects = pass->crowd->objects;
-  g_autofree float *cost = g_new0 (float, (gsize) objects->len * pass->n_blobs + 1);
+  GArray *figures = pass->crowd->figures;
+  g_autofree float *cost = g_new0 (float, (gsize) figures->len * pass->n_blobs + 1);
   int choice[ACT_MAX_CROWD];
 
-  for (gsize i = 0; i < objects->len; i++) {
-    const Object *object = &g_array_index (objects, Object, i);
-    for (guint j = 0; is_missing (pass, object) && j < pass->n_blobs; j++)
+  for (gsize i = 0; i < figures->len; i++) {
+    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    for (guint j = 0; is_missing (pass, figure) && j < pass->n_blobs; j++)
       if (pass->users[j] == 0)
-        cost[i * pass->n_blobs + j] = recovery_cost (pass, object, pass->blobs[j].box);
+        cost[i * pass->n_blobs + j] = recovery_cost (pass, figure, pass->blobs[j].box);
   }
-  act_assign (cost, objects->len, pass->n_blobs, choice);
-  for (guint i = 0; i < objects->len; i++)
+  act_assign (cost, figures->len, pass->n_blobs, choice);
+  for (guint i = 0; i < figures->len; i++)
     if (choice[i] != ACT_UNASSIGNED) {
-      Object *object = &g_array_index (objects, Object, i);
-      if (object->blob != ACT_UNASSIGNED)
-        pass->users[object->blob]--;
-      object->blob = choice[i];
-      object->fit.box = object->measured = pass->blobs[choice[i]].box;
+      ActFigure *figure = &g_array_index (figures, ActFigure, i);
+      if (figure->blob != ACT_UNASSIGNED)
+        pass->users[figure->blob]--;
+      figure->blob = choice[i];
+      figure->fit.box = figure->measured = pass->blobs[choice[i]].box;
       pass->users[choice[i]] = 1;
     }
 }
 
-/* Returns: the start nearest to @start at which a side of @length lies within the span from @low
- * that is @span long, or else covers it */
-static float
-confine (float start, float length, float low, float span)
-{
-  float other = low + span - length;
-  return CLAMP (start, MIN (low, other), MAX (low, other));
-}
-
-static ActBox
-confine_box (ActBox box, ActBox bounds)
-{
-  return (ActBox){ confine (box.left, box.width, bounds.left, bounds.width),
-                   confine (box.top, box.height, bounds.top, bounds.height), box.width,
-                   box.height };
-}
-
-static float
-share_for (const Pass *pass, float memory)
-{
-  return -expm1f (-pass->dt / memory);
-}
-
 static gboolean
-is_similar (float a, float b)
+is_enclosed (const ActCrowd *self, const ActFigure *figure)
 {
-  return a <= GROWTH * b + 1 && b <= GROWTH * a + 1;
-}
-
-/* A blob of the wrong size is part of the object, or holds something else too. Then the fit places
- * the object, and its size only creeps. An object that is coming into view has no size yet. */
-static void
-measure (Pass *pass, Object *object)
-{
-  ActBoxFilter *filter = &object->filter;
-  ActBox box = object->measured;
-  gboolean emerging = object->age < YOUTH || is_at_border (pass->crowd->grid, box);
-  float trust = emerging ? 1 : share_for (pass, SIZE_MEMORY);
-
-  if (!emerging) {
-    ActBox fitted = confine_box (object->fit.box, box);
-    float creep = 0.3F;
-    if (!is_similar (box.width, filter->width)) {
-      box.width = fitted.width + creep * (box.width - fitted.width);
-      box.left = fitted.left + creep * (box.left - fitted.left);
-    }
-    if (!is_similar (box.height, filter->height)) {
-      box.height = fitted.height + creep * (box.height - fitted.height);
-      box.top = fitted.top + creep * (box.top - fitted.top);
-    }
-  }
-  act_box_filter_update (filter, box, trust);
-  act_look_learn (&object->look, pass->crowd->grid,
-                  emerging ? box : act_box_filter_get_box (filter),
-                  emerging ? 0.5F : share_for (pass, LOOK_MEMORY));
-}
-
-static gboolean
-has_left (const Object *object, ActBox box)
-{
-  float far = TRAVEL * act_box_filter_get_size (&object->filter) + 1;
-  float left = box.left - object->rest.left,
-        right = act_box_right (box) - act_box_right (object->rest);
-  float top = box.top - object->rest.top,
-        bottom = act_box_bottom (box) - act_box_bottom (object->rest);
-  return MIN (left, right) > far || MAX (left, right) < -far || MIN (top, bottom) > far
-         || MAX (top, bottom) < -far;
+  FOR_FIGURES (self, other)
+    if (other != figure && other->id && other->blob == figure->blob
+        && common_area (figure->fit.box, other->fit.box) > ENCLOSED * act_box_area (figure->fit.box)
+        && (other < figure
+            || act_box_area (other->fit.box) > LARGER * act_box_area (figure->fit.box)))
+      return TRUE;
+  return FALSE;
 }
 
 static void
-update (Pass *pass, Object *object)
+update_in_company (Pass *pass, ActFigure *figure)
 {
-  object->age += pass->dt;
-  object->still += pass->dt;
-  object->unseen += pass->dt;
-  if (object->blob == ACT_UNASSIGNED) {
-    for (guint a = 0; a < 2; a++)
-      object->filter.velocity[a] *= 1 - share_for (pass, 2.0F);
-    return;
-  }
-  if (is_alone (pass, object) && object->measured.width > 0)
-    measure (pass, object);
-  else
-    act_box_filter_update (&object->filter,
-                           confine_box (object->fit.box, pass->blobs[object->blob].box), 0);
-  if (is_alone (pass, object) || object->fit.visible >= LEAST_VISIBLE)
-    object->unseen = 0;
+  ActBox company = { 0 };
 
-  ActBox box = act_box_filter_get_box (&object->filter);
-  if (object->filter.hits >= LEAST_HITS && has_left (object, box)) {
-    object->rest = box;
-    object->still = 0;
-    if (!object->id)
-      object->id = ++pass->crowd->last_id;
+  FOR_FIGURES (pass->crowd, other)
+    if (other->blob == figure->blob)
+      company = act_box_unite (company, other->fit.box);
+  act_figure_measure_in_company (figure, pass->crowd->grid, pass->dt, pass->blobs[figure->blob].box,
+                                 company);
+  if (figure->fit.visible >= LEAST_VISIBLE && !is_enclosed (pass->crowd, figure))
+    figure->unseen = 0;
+  if (figure->id)
+    act_figure_travel (figure);
+}
+
+static void
+update (Pass *pass, ActFigure *figure)
+{
+  if (figure->measured.width > 0) {
+    act_figure_measure (figure, pass->crowd->grid, pass->dt);
+    figure->unseen = 0;
+    if (act_figure_travel (figure) && !figure->id)
+      figure->id = ++pass->crowd->last_id;
+  } else if (figure->blob != ACT_UNASSIGNED) {
+    update_in_company (pass, figure);
   }
 }
 
 static gboolean
-is_gone (const ActCrowd *self, const Object *object)
+is_gone (const ActCrowd *self, const ActFigure *figure)
 {
-  ActBox box = act_box_filter_get_box (&object->filter);
+  ActBox box = act_figure_get_box (figure);
 
-  if (!object->id)
-    return object->unseen > 0 || object->still > PROBATION;
-  return object->unseen > MEMORY || object->still > self->parked
-         || (object->blob == ACT_UNASSIGNED && is_at_border (self->grid, box));
+  if (!figure->id)
+    return figure->unseen > 0;
+  return figure->unseen > MEMORY
+         || (figure->blob == ACT_UNASSIGNED && act_grid_is_at_border (self->grid, box));
 }
 
 static void
-begin_object (ActCrowd *self, ActBox box)
+begin_figure (ActCrowd *self, ActBox box)
 {
-  Object object = { .rest = box };
+  ActFigure figure;
 
-  act_box_filter_start (&object.filter, box);
-  act_look_learn (&object.look, self->grid, box, 1);
-  g_array_append_val (self->objects, object);
+  act_figure_start (&figure, self->grid, box);
+  g_array_append_val (self->figures, figure);
 }
 
 void
@@ -327,67 +280,90 @@ act_crowd_step (ActCrowd *self, float dt, const GArray *blobs)
   g_autofree guint *users = g_new0 (guint, blobs->len + 1);
   Pass pass = { self, dt, (const ActBlob *) (gpointer) blobs->data, blobs->len, users };
 
-  FOR_OBJECTS (self, object)
-  act_box_filter_predict (&object->filter, dt);
-  g_array_sort (self->objects, compare_depth);
-  FOR_OBJECTS (self, object)
-  locate (&pass, object);
-  FOR_OBJECTS (self, object)
-  if (is_alone (&pass, object))
-    gather (&pass, object);
+  FOR_FIGURES (self, figure)
+    act_figure_predict (figure, dt);
+  g_array_sort (self->figures, compare_depth);
+  FOR_FIGURES (self, figure)
+    locate (&pass, figure);
+  FOR_FIGURES (self, figure)
+    if (is_alone (&pass, figure))
+      gather (&pass, figure);
   recover (&pass);
-  FOR_OBJECTS (self, object)
-  update (&pass, object);
+  FOR_FIGURES (self, figure)
+    update (&pass, figure);
 
-  for (guint i = self->objects->len; i-- > 0;)
-    if (is_gone (self, &g_array_index (self->objects, Object, i)))
-      g_array_remove_index (self->objects, i);
-  for (guint i = 0; i < blobs->len && self->objects->len < ACT_MAX_CROWD; i++)
+  for (guint i = self->figures->len; i-- > 0;)
+    if (is_gone (self, &g_array_index (self->figures, ActFigure, i)))
+      g_array_remove_index (self->figures, i);
+  for (guint i = 0; i < blobs->len && self->figures->len < ACT_MAX_CROWD; i++)
     if (users[i] == 0)
-      begin_object (self, pass.blobs[i].box);
+      begin_figure (self, pass.blobs[i].box);
 }
 
 gboolean
 act_crowd_holds (const ActCrowd *self, ActBox box)
 {
-  FOR_OBJECTS (self, object)
-  if (object->id
-      && common_area (box, act_box_filter_get_box (&object->filter)) > act_box_area (box) / 2)
-    return TRUE;
+  FOR_FIGURES (self, figure)
+    if (figure->id && common_area (box, act_figure_get_box (figure)) > act_box_area (box) / 2)
+      return TRUE;
   return FALSE;
 }
 
-static void
-mark (ActGrid *grid, const Object *object, guint8 claim)
+static gboolean
+has_settled (const ActCrowd *self, const ActFigure *figure)
 {
-  ActCells cells = act_grid_get_cells (
-      grid, act_box_unite (act_box_filter_get_box (&object->filter), object->fit.box), 2);
+  return figure->still > (figure->id ? self->parked : PROBATION);
+}
 
-  for (int y = cells.y0; y < cells.y1; y++)
-    for (int x = cells.x0; x < cells.x1; x++) {
-      guint8 *cell = &grid->mask[y * grid->width + x];
-      *cell = (*cell & ~ACT_CELL_CLAIMED) | claim;
-    }
+/* What has not travelled yet may be leaves or water, which the background should learn. Those do
+ * not keep their look. */
+static gboolean
+is_shielded (const ActCrowd *self, const ActFigure *figure)
+{
+  return figure->blob != ACT_UNASSIGNED && !has_settled (self, figure)
+         && (figure->id || figure->fit.alike > STEADY);
+}
+
+static ActBox
+get_extent (const ActFigure *figure)
+{
+  return act_box_unite (act_figure_get_box (figure), figure->measured);
+}
+
+static void
+mark (ActGrid *grid, const ActFigure *figure, guint8 claim)
+{
+  ActCells cells = act_grid_get_cells (grid, get_extent (figure), MARGIN);
+
+  ACT_FOR_CELLS (grid, cells, i)
+    grid->mask[i] = (grid->mask[i] & ~ACT_CELL_CLAIMED) | claim;
 }
 
 void
-act_crowd_shield (ActCrowd *self)
+act_crowd_shield (ActCrowd *self, ActBackground *background)
 {
-  FOR_OBJECTS (self, object)
-  if (!object->id)
-    mark (self->grid, object, 0);
-  FOR_OBJECTS (self, object)
-  if (object->id && object->blob != ACT_UNASSIGNED)
-    mark (self->grid, object, ACT_CELL_CLAIMED);
+  FOR_FIGURES (self, figure)
+    if (!is_shielded (self, figure))
+      mark (self->grid, figure, 0);
+  FOR_FIGURES (self, figure)
+    if (is_shielded (self, figure))
+      mark (self->grid, figure, ACT_CELL_CLAIMED);
+  for (guint i = self->figures->len; i-- > 0;) {
+    const ActFigure *figure = &g_array_index (self->figures, ActFigure, i);
+    if (has_settled (self, figure)) {
+      act_background_absorb (background, get_extent (figure));
+      g_array_remove_index (self->figures, i);
+    }
+  }
 }
 
 void
 act_crowd_report (const ActCrowd *self, float x, float y, GArray *detections)
 {
-  FOR_OBJECTS (self, object)
-  if (object->id && object->blob != ACT_UNASSIGNED) {
-    ActDetection detection = { act_box_scale (act_box_filter_get_box (&object->filter), x, y), NULL,
-                               TRUE, object->id };
-    g_array_append_val (detections, detection);
-  }
+  FOR_FIGURES (self, figure)
+    if (figure->id && figure->blob != ACT_UNASSIGNED) {
+      ActDetection detection = { act_box_scale (act_figure_get_box (figure), x, y), NULL, TRUE,
+                                 figure->id };
+      g_array_append_val (detections, detection);
+    }
 }

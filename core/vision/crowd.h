@@ -1,6 +1,6 @@
 /* The objects that explain a mask's blobs, followed as they merge, part, hide and stand still. */
 #pragma once
-#include "core/vision/image.h"
+#include "core/vision/background.h"
 G_BEGIN_DECLS
 
 /* The most objects that are followed at once. */
@@ -21,8 +21,9 @@ void act_crowd_step (ActCrowd *self, float dt, const GArray *blobs);
 /* Whether most of @box is within an object that has been seen to travel. */
 gboolean act_crowd_holds (const ActCrowd *self, ActBox box);
 
-/* Leaves claimed just those cells that the background must not learn. */
-void act_crowd_shield (ActCrowd *self);
+/* Gives to @background the objects that have stood still for too long, and leaves claimed just
+ * those cells that it must not learn. */
+void act_crowd_shield (ActCrowd *self, ActBackground *background);
 
 /* Appends an #ActDetection for each object in sight, with its box scaled by @x and @y. */
 void act_crowd_report (const ActCrowd *self, float x, float y, GArray *detections);

@@ -9,12 +9,13 @@
 #define HIDDEN_WORTH 10.0F
 #define ALIKE_WORTH 15.0F
 
-/* The search covers this many deviations, in so many steps each way, and then refines. */
+/* The search covers this many deviations, in so many steps each way, and then halves the step. */
 #define REACH 2.5F
 #define STEPS 2
+#define HALVINGS 3
 
 /* Points at least this often on the object are its silhouette. */
-#define LEAST_COVER 0.4F
+#define LEAST_COVER 0.3F
 
 /* Fills @cells with where @n points fall along a side, or with -1 off the grid. */
 static void
@@ -49,8 +50,7 @@ act_look_learn (ActLook *self, const ActGrid *grid, ActBox box, float rate)
 {
   Lattice at = lay_out (grid, box);
 
-  FOR_POINTS (at, r, c)
-  {
+  FOR_POINTS (at, r, c) {
     int i = at.y[r] * grid->width + at.x[c];
     float weight = grid->mask[i] ? rate : 0;
     self->cover[r][c] += weight - rate * self->cover[r][c];
@@ -68,8 +68,7 @@ act_look_fit (const ActLook *self, const ActGrid *grid, ActBox box)
   for (int r = 0; r < ACT_LOOK_ROWS; r++)
     for (int c = 0; c < ACT_LOOK_COLUMNS; c++)
       total += self->cover[r][c];
-  FOR_POINTS (at, r, c)
-  {
+  FOR_POINTS (at, r, c) {
     int i = at.y[r] * grid->width + at.x[c];
     float cover = self->cover[r][c];
     if (grid->mask[i] & ACT_CELL_CLAIMED) {
@@ -122,7 +121,7 @@ act_look_find (const ActLook *self, const ActGrid *grid, const ActBoxFilter *exp
   float step = reach / STEPS;
 
   try_around (&search, STEPS, step);
-  for (int halvings = 0; halvings < 3 && (step /= 2) >= 0.5F; halvings++)
+  for (int halvings = 0; halvings < HALVINGS && (step /= 2) >= 0.5F; halvings++)
     try_around (&search, 1, step);
   return search.best;
 }

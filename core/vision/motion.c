@@ -3,6 +3,7 @@
 #include "core/vision/background.h"
 #include "core/vision/blobs.h"
 #include "core/vision/crowd.h"
+#include "core/vision/illusions.h"
 #include <math.h>
 
 /* The grid has no more cells than this unless told to, which bounds the cost at any resolution. */
@@ -14,11 +15,10 @@
 /* Past this many blobs, the rest are left to the background. */
 #define MAX_BLOBS 512
 
-/* A shadow is only looked for beside solid cells that are this share of the blob. */
-#define LEAST_SOLID 0.2
-
-/* One blob above another is part of it across a gap of this share of their height. */
-#define MAX_GAP 0.12F
+/* One blob above another is part of it across a gap of this share of their height, if they
+ * have the second share of the narrower one in common. */
+#define MAX_GAP 0.2F
+#define LEAST_COMMON 0.6F
 
 /* If this share of the grid has changed, the camera has moved or the scene is lit anew. */
 #define UPHEAVAL 0.6
@@ -47,6 +47,7 @@ act_motion_free (ActMotion *self)
   g_clear_pointer (&self->background, act_background_free);
   act_crowd_free (self->crowd);
   g_free (self->grid.luma);
+  g_free (self->grid.ground);
   g_free (self->grid.mask);
   g_free (self);
 }
@@ -61,6 +62,7 @@ make_grid (ActMotion *self, const ActImage *image)
   grid->width = MAX (image->width / cell, 1);
   grid->height = MAX (image->height / cell, 1);
   grid->luma = g_new (float, (gsize) grid->width * grid->height);
+  grid->ground = g_new (float, (gsize) grid->width * grid->height);
   grid->mask = g_new0 (guint8, (gsize) grid->width * grid->height);
 }
 
@@ -78,7 +80,7 @@ are_stacked (ActBox a, ActBox b)
 {
   ActBox both = act_box_unite (a, b);
   float gap = both.height - a.height - b.height, common = a.width + b.width - both.width;
-  return gap <= MAX_GAP * both.height && common >= 0.6F * MIN (a.width, b.width);
+  return gap <= MAX_GAP * both.height && common >= LEAST_COMMON * MIN (a.width, b.width);
 }
 
 static void
@@ -95,24 +97,27 @@ join_fragments (GArray *blobs)
     }
 }
 
-/* Returns: the cells in all the blobs that are left */
-static int
-drop_illusions (ActMotion *self, GArray *blobs)
+static GArray *
+find_blobs (const ActMotion *self)
 {
+  GArray *blobs = act_blobs_find (&self->grid, LEAST_AREA);
+  return g_array_set_size (blobs, MIN (blobs->len, MAX_BLOBS));
+}
+
+/* Returns: how many cells had changed */
+static int
+drop_illusions (ActMotion *self)
+{
+  g_autoptr (GArray) blobs = find_blobs (self);
   int area = 0;
 
-  for (guint i = blobs->len; i-- > 0;) {
-    ActBlob *blob = &g_array_index (blobs, ActBlob, i);
-    if (act_background_is_ghost (self->background, blob->box)
-        && !act_crowd_holds (self->crowd, blob->box)) {
-      act_background_absorb (self->background, blob->box);
-      g_array_remove_index (blobs, i);
-      continue;
-    }
+  for (guint i = 0; i < blobs->len; i++) {
+    const ActBlob *blob = &g_array_index (blobs, ActBlob, i);
     area += blob->area;
-    if (blob->solid >= LEAST_SOLID * blob->area && 1.0F
-        && act_background_drop_shadow (self->background, blob->box, blob->core))
-      blob->box = blob->core;
+    if (!act_crowd_holds (self->crowd, blob->box) && act_grid_shows_ghost (&self->grid, blob->box))
+      act_background_absorb (self->background, blob->box);
+    else
+      act_grid_drop_shadows (&self->grid, blob->box);
   }
   return area;
 }
@@ -123,15 +128,14 @@ follow (ActMotion *self, float dt, gboolean resized)
   ActGrid *grid = &self->grid;
 
   act_background_subtract (self->background);
-  g_autoptr (GArray) blobs = act_blobs_find (grid, LEAST_AREA);
-  g_array_set_size (blobs, MIN (blobs->len, MAX_BLOBS));
-  if (drop_illusions (self, blobs) > UPHEAVAL * grid->width * grid->height) {
+  if (drop_illusions (self) > UPHEAVAL * grid->width * grid->height) {
     start_afresh (self);
     return;
   }
+  g_autoptr (GArray) blobs = find_blobs (self);
   join_fragments (blobs);
   act_crowd_step (self->crowd, dt, blobs);
-  act_crowd_shield (self->crowd);
+  act_crowd_shield (self->crowd, self->background);
   /* Another resolution blurs every edge differently. */
   if (resized)
     act_background_absorb (self->background,

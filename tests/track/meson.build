@@ -1,2 +1,2 @@
-programs = ['filter', 'frame', 'laps', 'path', 'space', 'tracker']
-needs = [core_dep]
+programs = ['filter', 'frame', 'input', 'laps', 'path', 'space', 'tracker']
+needs = [support_dep]
