@@ -156,8 +156,8 @@ test_image_size (void)
   act_assert_contains (text, "\"position\":[75,120]");
   act_assert_contains (text, "\"cov\":[[9,0,0,0],[0,16,0,0]");
   act_assert_contains (text, "\"box\":[30,40,90,80]");
-  const char *error = act_test_try (LINE, path, "", model)->error;
-  act_assert_contains (error, "set image-size");
+  const char *refusal = act_test_try (LINE, path, "", model)->error;
+  act_assert_contains (refusal, "set image-size");
   assert_refused ("", "image-size=wide", "such as 1920x1080");
 }
 
