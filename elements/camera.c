@@ -11,7 +11,7 @@
 
 /* When the stream cannot keep up, the oldest frames are dropped. */
 #define CONNECTION                                                                                 \
-  "uridecodebin name=decoder caps=video/x-raw expose-all-streams=false "                           \
+  "uridecodebin name=decoder ! video/x-raw "                                                       \
   "! appsink name=sink max-buffers=8 drop=true enable-last-sample=false"
 
 #define DEFAULT_TIMEOUT 5

@@ -166,10 +166,10 @@ draw_box (const ActAppearance *self, cairo_t *cr)
 
   cairo_rectangle (cr, corner.x, corner.y, self->box.x, self->box.y);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_MITER);
-  cairo_set_line_width (cr, 3.8);
+  cairo_set_line_width (cr, 4.6);
   act_pen_set_colour (cr, ACT_COLOUR_WHITE, 0.7);
   cairo_stroke_preserve (cr);
-  cairo_set_line_width (cr, 2.2);
+  cairo_set_line_width (cr, 3);
   act_pen_set_colour (cr, self->colour, 1);
   cairo_stroke (cr);
 }
@@ -227,14 +227,17 @@ describe (const ActAppearance *self)
   return g_string_free (text, FALSE);
 }
 
+/* A box is labelled above, and a marker to the side of its way, clear of its trail and path. */
 void
 act_appearance_draw_label (const ActAppearance *self, ActLabels *labels)
 {
   static const ActDot sides[] = { { 0, -1 }, { 0, 1 }, { 1, 0 }, { -1, 0 } };
+  guint first = self->box.x == 0 && fabs (self->velocity.y) > fabs (self->velocity.x) ? 2 : 0;
   g_autofree char *text = describe (self);
   ActLabel label = { text, self->colour, act_actor_get_warning (self->actor) != NULL };
 
-  for (const ActDot *side = sides; side < sides + G_N_ELEMENTS (sides); side++) {
+  for (guint i = 0; i < G_N_ELEMENTS (sides); i++) {
+    const ActDot *side = &sides[(first + i) % G_N_ELEMENTS (sides)];
     double half = 0.5 * fabs (side->x * self->box.x + side->y * self->box.y);
     if (act_labels_try (labels, &label, self->box_centre, *side, MAX (half, ACT_MARKER_RADIUS) + 4))
       return;

@@ -1,8 +1,11 @@
 #include "core/draw/film.h"
 #include <string.h>
 
-/* A tile in pixels. Its row is one vector of a planar format. */
-#define WIDE 16
+/* Bytes are blended this many at a time. */
+#define VECTOR 16
+
+/* A tile in pixels. Its rows are whole vectors, even at half the resolution. */
+#define WIDE 32
 #define HIGH 4
 #define AREA (WIDE * HIGH)
 
@@ -175,6 +178,7 @@ act_film_develop (ActFilm *self, cairo_surface_t *surface)
 static inline void
 lay_row (guint8 *restrict video, const guint8 *keep, const guint8 *ink, gsize n)
 {
+#pragma GCC unroll 1
   for (gsize i = 0; i < n; i++) {
     guint16 t = (guint16) (video[i] * keep[i] + 128);
     video[i] = (guint8) (ink[i] + ((guint16) (t + (t >> 8)) >> 8));
@@ -186,9 +190,16 @@ lay_block (const Block *block, Corner corner, const guint8 *keep, ActPlane plane
 {
   guint left = corner.x * block->row, top = corner.y * block->rows;
   gsize n = MIN (block->row, block->plane_row - left), size = (gsize) block->row * block->rows;
+  guint rows = MIN (block->rows, block->plane_rows - top), row = block->row;
+  guint8 *video = plane.data + (gssize) top * plane.stride + left;
 
-  for (guint y = top; y < MIN (top + block->rows, block->plane_rows); y++, keep += block->row)
-    lay_row (plane.data + (gssize) y * plane.stride + left, keep, keep + size, n);
+  for (guint y = 0; y < rows; y++, keep += row, video += plane.stride) {
+    gsize x = 0;
+    for (; x + VECTOR <= n; x += VECTOR)
+      lay_row (video + x, keep + x, keep + size + x, VECTOR);
+    if (G_UNLIKELY (x < n))
+      lay_row (video + x, keep + x, keep + size + x, n - x);
+  }
 }
 
 void

@@ -13,8 +13,10 @@
 
 #define LABEL_SIZE 11.5
 
-/* A busy scene has a new model with nearly every picture. Its backdrop is kept for this many. */
+/* A busy scene has a new model with nearly every picture. Its backdrop is kept for this many
+ * pictures, or for this long if that is sooner. */
 #define BACKDROP_LIFE 50
+#define BACKDROP_TIME (2 * ACT_SECOND)
 
 /* In a crowd only this many objects get more than a body, as more could not be read. */
 #define MAX_DETAILED 64
@@ -30,7 +32,8 @@ typedef struct {
   ActColour *colours; /* of the model's activities, or %NULL if they are not shown */
   ActLens lens;
   ActShow show;
-  guint age; /* in pictures */
+  gint64 time; /* of the frame for which it was drawn */
+  guint age;   /* in pictures */
 } Backdrop;
 
 struct _ActOverlay {
@@ -134,14 +137,16 @@ renew_backdrop (ActOverlay *self, const ActLens *lens, ActShow show)
 {
   Backdrop *backdrop = &self->backdrop;
   ActModel *model = ACT_MODEL (self->frame->model);
-  gboolean outdated = model != backdrop->model && backdrop->age >= BACKDROP_LIFE;
+  gboolean old =
+      backdrop->age >= BACKDROP_LIFE || self->frame->time >= backdrop->time + BACKDROP_TIME;
+  gboolean outdated = old && model != backdrop->model;
 
   backdrop->age = MIN (backdrop->age + 1, BACKDROP_LIFE);
   if (!outdated && show == backdrop->show && act_lens_equal (lens, &backdrop->lens))
     return;
   g_set_object (&backdrop->model, model);
   g_clear_pointer (&backdrop->colours, g_free);
-  *backdrop = (Backdrop){ backdrop->film, model, NULL, *lens, show };
+  *backdrop = (Backdrop){ backdrop->film, model, NULL, *lens, show, self->frame->time };
 
   cairo_t *cr = begin_drawing (self);
   if (self->blank)

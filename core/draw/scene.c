@@ -22,8 +22,11 @@
 
 #define MIN_ZONE_RADIUS 7.0
 
-/* The arrows of a backdrop are this much smaller. */
+/* A backdrop must not hide what moves on it. Its arrows are this much smaller, only so many of the
+ * busiest activities have them, and when some go without, only a few are named. */
 #define BACKDROP_SIZE 0.75
+#define MAX_BACKDROP_ARROWS 32
+#define CROWDED_BACKDROP_NAMES 12
 
 typedef void (*Layer) (const ActPainter *self, const ActFigure *figure);
 typedef gboolean (*Annotation) (const ActPainter *self, const ActFigure *figure);
@@ -233,16 +236,18 @@ act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, A
   g_autoptr (ActLabels) labels = act_labels_new (cr, 5.0 + 6.0 * painter.size);
   painter.labels = labels;
 
-  cairo_save (cr);
-  paint (&painter, figures, act_paint_area, 0.0);
-  paint (&painter, figures, act_paint_thread, 0.0);
-  painter.size *= BACKDROP_SIZE;
-  paint (&painter, figures, act_paint_arrows, MIN_DECORATED_LENGTH);
-  annotate (&painter, figures, act_paint_name, MAX_NAMES);
-  cairo_restore (cr);
-
   for (guint i = 0; i < figures->len; i++) {
     const ActFigure *figure = &g_array_index (figures, ActFigure, i);
     colours[act_map_find_activity (map, figure->id)] = figure->colour;
   }
+
+  cairo_save (cr);
+  paint (&painter, figures, act_paint_area, 0.0);
+  paint (&painter, figures, act_paint_thread, 0.0);
+  painter.size *= BACKDROP_SIZE;
+  g_array_set_size (figures, MIN (figures->len, MAX_BACKDROP_ARROWS));
+  paint (&painter, figures, act_paint_arrows, MIN_DECORATED_LENGTH);
+  annotate (&painter, figures, act_paint_name,
+            map->n_activities > MAX_BACKDROP_ARROWS ? CROWDED_BACKDROP_NAMES : MAX_NAMES);
+  cairo_restore (cr);
 }

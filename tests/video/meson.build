@@ -1,2 +1,16 @@
-programs = []
-needs = [core_dep]
+programs = ['mux', 'overlay', 'pipelines', 'project']
+server_dep = dependency('gstreamer-rtsp-server-1.0', required: false)
+if server_dep.found()
+  programs += 'rtsp'
+endif
+needs = [
+  support_dep, video_dep, cairo_dep, server_dep,
+  declare_dependency(
+    link_with: static_library('rig', 'rig.c', '../tools/spawn.c', dependencies: support_dep)),
+]
+
+loaded += shared_module('gstspotter', 'spotter.c', dependencies: [gst_deps, video_dep])
+
+benchmark('overlay',
+  executable('bench-overlay', 'bench.c', '../bench/measure.c', dependencies: [core_dep, gst_deps]),
+  env: test_env, timeout: 900, verbose: true, depends: loaded)

@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# What the pipelines share. Each writes to the current folder, and continues the model there.
+
+# shellcheck source=tools/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
+
+# Readers and decoders, and the H.264 encoder.
+video_packages=(gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav)
+
+# The video of the file on standard input, turned upright.
+# shellcheck disable=SC2034
+decoding=(filesrc location=/dev/stdin ! decodebin ! video/x-raw
+  ! queue ! videoconvert ! videoflip video-direction=auto)
+
+# fail MESSAGE [STATUS]
+fail() {
+  echo "pipelines/${0##*/}: $1" >&2
+  exit "${2:-1}"
+}
+
+# prepare_build [PACKAGE...]: sets `build`. ACT_PREBUILT names a finished build to use instead.
+prepare_build() {
+  build=$(realpath -m -- "${ACT_PREBUILT:-$root/build}")
+  if [[ -z ${ACT_PREBUILT:-} ]]; then
+    configure "$build"
+    install_packages "$@"
+    compile "$build" plugin/libgstactivity.so core/learners/gp/libact-gp.so tools/act-model
+  fi
+  export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
+}
+
+require_file() {
+  [[ -r $1 && ! -d $1 ]] || fail "$1 is not a file that can be read"
+}
+
+# choose_tracking [PROPERTY=VALUE...]: sets `tracking` to acttrack, and actproject if it has points.
+choose_tracking() {
+  local property projecting=()
+  tracking=(videoconvert ! acttrack)
+  for property; do
+    case $property in
+    points=* | units=*) projecting+=("$property") ;;
+    [a-z]*=*) tracking+=("$property") ;;
+    *) fail "after the video, every argument must be PROPERTY=VALUE" 2 ;;
+    esac
+  done
+  ((${#projecting[@]} == 0)) || tracking+=(! actproject "${projecting[@]}")
+}
+
+# choose_camera ADDRESS: sets `camera`. Quotes and backslashes would mean something to gst-launch.
+choose_camera() {
+  [[ $1 == [a-z]*://* ]] || fail "a camera's address must begin with rtsp:// or the like" 2
+  local address=${1//\\/%5C}
+  # shellcheck disable=SC2034
+  camera=(actcamerasrc "uri=\"${address//\"/%22}\"")
+}
+
+# analyse ELEMENT...: runs the elements, which end in states, to events.jsonl, annotated.mp4 and the
+# model. Ctrl-C completes them, and so does the end of ACT_SECONDS if that is set.
+# The encoder needs even sides, and the video is written in fragments to survive a crash.
+analyse() {
+  local job=("$@" ! actlearn "model=${ACT_MODEL:-scene.actmodel}" ! actclassify
+    ! actpredict 'horizons=1,2' ! tee name=both
+    both. ! queue ! actenc ! filesink location=events.jsonl buffer-mode=unbuffered
+    both. ! queue ! actoverlay ! videoconvert ! videoscale
+    ! 'video/x-raw,format=I420,width=[16,8192,2],height=[16,8192,2]'
+    ! x264enc speed-preset=veryfast tune=zerolatency pass=qual quantizer=23 bitrate=20000
+    ! mp4mux fragment-duration=1000 ! filesink location=annotated.mp4)
+
+  prepare_build "${video_packages[@]}"
+  # Any part of an address may hold a password.
+  echo "Running gst-launch-1.0 -e ${job[*]/#uri=*/uri=ADDRESS}" >&2
+  LC_MESSAGES=C exec timeout --foreground --preserve-status --signal=INT "${ACT_SECONDS:-0}" \
+    gst-launch-1.0 -e --no-position "${job[@]}" \
+    > >(trap '' INT && grep --line-buffered '^WARNING' >&2)
+}
