@@ -1,5 +1,6 @@
 #include "core/io/encoder.h"
 #include "core/io/gaussian-writer.h"
+#include <math.h>
 #include <string.h>
 
 #define MICROSECOND_DECIMALS 6
@@ -33,14 +34,14 @@ static const char *const SOURCE_CHANGES[] = { [ACT_SOURCE_LOST] = "lost",
 typedef struct {
   ActJsonWriter json;
   const ActFrame *frame;
+  const ActEncoding *how;
   guint n_events;
   char *utc; /* the text of `utc_time`, which most events of a frame share */
   gint64 utc_time;
 } Encoder;
 
-/* Rounds to the nearest, with halves going up. */
-static gint64
-to_microseconds (gint64 time)
+gint64
+act_to_microseconds (gint64 time)
 {
   gint64 shifted = time + NANOSECONDS_PER_MICROSECOND / 2;
   return shifted / NANOSECONDS_PER_MICROSECOND - (shifted % NANOSECONDS_PER_MICROSECOND < 0);
@@ -49,7 +50,7 @@ to_microseconds (gint64 time)
 static void
 put_time (ActJsonWriter *json, const char *key, gint64 time)
 {
-  act_json_put_decimal (json, key, to_microseconds (time), MICROSECOND_DECIMALS);
+  act_json_put_decimal (json, key, act_to_microseconds (time), MICROSECOND_DECIMALS);
 }
 
 static void
@@ -57,7 +58,7 @@ put_utc (Encoder *self, gint64 time)
 {
   if (!self->utc || self->utc_time != time) {
     g_autoptr (GDateTime) epoch = g_date_time_new_from_unix_utc (0);
-    g_autoptr (GDateTime) date = g_date_time_add (epoch, to_microseconds (time));
+    g_autoptr (GDateTime) date = g_date_time_add (epoch, act_to_microseconds (time));
     g_free (self->utc);
     self->utc = g_date_time_format_iso8601 (date);
     self->utc_time = time;
@@ -124,8 +125,9 @@ begin_event (Encoder *self, ActEventType type, gint64 time, const ActTrack *trac
   put_time (json, "t", time);
   if (self->frame->utc)
     put_utc (self, time + self->frame->utc_offset);
-  if (self->frame->time > time)
-    put_time (json, "available", self->frame->time);
+  gint64 available = self->frame->time + self->how->delay;
+  if (available > time)
+    put_time (json, "available", available);
   if (!track)
     return;
   act_json_put_string (json, "id", track->id);
@@ -293,6 +295,9 @@ encode_state (Encoder *self, const ActState *state)
   }
 
   begin_event (self, ACT_EVENT_STATE, self->frame->time, state->track, state->class_name);
+  if (self->how->snapshot)
+    put_time (&self->json, "observed",
+              state->track->start + llrint (state->observed.t * ACT_SECOND));
   act_put_position (&self->json, "position", space, state->position, &cov);
   act_put_velocity (&self->json, "velocity", state->velocity, &cov);
   act_put_cov (&self->json, "cov", &cov);
@@ -340,38 +345,52 @@ encode_prediction (Encoder *self, const ActState *state, const ActPrediction *pr
   end_event (self);
 }
 
+static gboolean
+is_wanted (const Encoder *self, ActEventType type, const ActTrack *track, gconstpointer value)
+{
+  return self->how->types & type
+         && (!self->how->changes || act_changes_note (self->how->changes, type, track, value));
+}
+
 static void
-encode_object (Encoder *self, guint index, ActEventType types)
+encode_object (Encoder *self, guint index)
 {
   const ActFrame *frame = self->frame;
   const ActState *state = &frame->states[index];
-  if (types & ACT_EVENT_STATE)
+  if (is_wanted (self, ACT_EVENT_STATE, state->track, state))
     encode_state (self, state);
-  if (types & ACT_EVENT_RECOGNITION && frame->recognitions && !frame->lagging) {
+  if (frame->recognitions && !frame->lagging
+      && is_wanted (self, ACT_EVENT_RECOGNITION, state->track, &frame->recognitions[index])) {
     begin_event (self, ACT_EVENT_RECOGNITION, frame->time, state->track, state->class_name);
     describe_recognition (&self->json, &frame->recognitions[index]);
     end_event (self);
   }
-  if (types & ACT_EVENT_PREDICTION && frame->predictions) {
-    for (guint i = 0; i < frame->n_horizons; i++)
-      encode_prediction (self, state, &frame->predictions[index * frame->n_horizons + i]);
+  for (guint i = 0; frame->predictions && i < frame->n_horizons; i++) {
+    const ActPrediction *prediction = &frame->predictions[index * frame->n_horizons + i];
+    if (prediction->n_modes > 0 && is_wanted (self, ACT_EVENT_PREDICTION, state->track, prediction))
+      encode_prediction (self, state, prediction);
   }
 }
 
 guint
-act_encode_frame (const ActFrame *frame, ActEventType types, GString *text)
+act_encode (const ActFrame *frame, const ActEncoding *how, GString *text)
 {
-  Encoder self = { .json = { .text = text }, .frame = frame };
+  Encoder self = { .json = { .text = text }, .frame = frame, .how = how };
   for (guint i = 0; frame->events && i < frame->events->len; i++) {
     const ActEvent *event = &g_array_index (frame->events, ActEvent, i);
-    if (event->type & types & ~ACT_EVENT_PIECE)
+    if (is_wanted (&self, event->type & ~ACT_EVENT_PIECE, event->track, event->recognition))
       encode_event (&self, event);
   }
   for (guint i = 0; i < frame->n_states; i++)
-    encode_object (&self, i, types);
-  if (types & ACT_EVENT_CONSTRAINT && frame->certainties) {
-    for (guint i = 0; i < frame->certainties->len; i++)
-      encode_certainty (&self, &g_array_index (frame->certainties, ActCertainty, i));
+    encode_object (&self, i);
+  for (guint i = 0; frame->certainties && i < frame->certainties->len; i++) {
+    const ActCertainty *certainty = &g_array_index (frame->certainties, ActCertainty, i);
+    if (is_wanted (&self, ACT_EVENT_CONSTRAINT, certainty->tracks[0], certainty))
+      encode_certainty (&self, certainty);
+  }
+  if (how->types & ACT_EVENT_TICK && (how->snapshot || (how->tick && self.n_events == 0))) {
+    begin_event (&self, ACT_EVENT_TICK, frame->time, NULL, NULL);
+    end_event (&self);
   }
   g_free (self.utc);
   return self.n_events;

@@ -1,0 +1,20 @@
+/* Events of one type as CSV. */
+#pragma once
+#include "core/track/frame.h"
+G_BEGIN_DECLS
+
+typedef struct _ActTable ActTable;
+
+/* Returns: (transfer full) (nullable): %NULL unless all of @types have the same columns */
+ActTable *act_table_new (ActEventType types, gboolean snapshots, GError **error);
+void act_table_free (ActTable *self);
+
+/* Returns: the types that its columns suit */
+ActEventType act_table_get_types (const ActTable *self);
+
+/* The first time, settles the columns by the space of @frame and appends the header. */
+void act_table_begin (ActTable *self, const ActFrame *frame, GString *text);
+
+void act_table_add (ActTable *self, JsonObject *event, GString *text);
+
+G_END_DECLS
