@@ -1,0 +1,1 @@
+executable('observe', 'observe.c', dependencies: embed_dep)
