@@ -123,6 +123,17 @@ note_recognition (Written *written, const ActRecognition *now, double tolerance)
   return TRUE;
 }
 
+static double
+mixture_variance (const ActPrediction *prediction, guint axis)
+{
+  double variance = 0;
+  for (const ActMode *mode = prediction->modes; mode < prediction->modes + prediction->n_modes;
+       mode++)
+    variance +=
+        mode->p * (mode->cov[axis][axis] + pow (mode->mean[axis] - prediction->position[axis], 2));
+  return variance;
+}
+
 static gboolean
 note_prediction (GArray *written, const ActPrediction *now, double tolerance)
 {
@@ -133,7 +144,7 @@ note_prediction (GArray *written, const ActPrediction *now, double tolerance)
     gboolean changed = has_leader_changed (&old->next, &now->next, tolerance)
                        || has_leader_changed (&old->exits, &now->exits, tolerance);
     for (guint a = 0; a < ACT_MAX_AXES; a++)
-      changed |= has_mean_moved (old->position[a], now->position[a], now->modes->cov[a][a]);
+      changed |= has_mean_moved (old->position[a], now->position[a], mixture_variance (now, a));
     if (changed)
       *old = *now;
     return changed;

@@ -63,6 +63,8 @@ test_covariance_reaches_the_constraint (void)
   JsonObject *event = act_test_events (text->str, "constraint")->pdata[0];
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (event, "p"),
                                   erfc (-1 / sqrt (2 * 0.2)) / 2, 1e-4);
+  g_assert_true (
+      gst_act_scene_observe (scene, 1700000001, "a", NULL, (double[]){ 6, 5 }, 2, NULL, 0, NULL));
   g_assert_true (gst_act_scene_advance (scene, 1700100000, NULL));
   act_assert_contains (text->str, "{\"type\":\"tick\",\"t\":1700100000}\n");
   g_assert_null (gst_act_scene_get_model (scene));

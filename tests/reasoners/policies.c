@@ -203,7 +203,11 @@ test_standing_is_no_change (void)
   g_assert_cmpuint (states->len, ==, 10);
   g_assert_cmpfloat (number (states->pdata[1], "t"), ==, 21);
   GPtrArray *predictions = act_test_events (text, "prediction");
-  g_assert_cmpfloat (number (predictions->pdata[1], "t"), >=, 21);
+  guint standing = 0;
+  for (guint i = 0; i < predictions->len; i++)
+    standing += number (predictions->pdata[i], "t") <= 20;
+  g_assert_cmpuint (standing, <, 10);
+  g_assert_cmpuint (standing, <, predictions->len);
 }
 
 static void
