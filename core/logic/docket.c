@@ -83,15 +83,18 @@ frame_before (const ActDocket *self, gint64 time, gint64 reach)
   return low;
 }
 
-/* Returns: the first frame that bears on what @rule has yet to say at @time */
+/* Returns: the first frame that bears on what @rule has yet to say at @time. A verdict may wait as
+ * deep into the future as operators nest, and reach as deep into the past. */
 static guint
 window_start (const ActDocket *self, const ActRule *rule, gint64 time)
 {
   guint start = frame_before (self, time, 0);
 
-  if (rule->type != ACT_EVENT_CONSTRAINT)
-    for (guint n = act_formula_node (&rule->formula, rule->formula.root)->depth; n > 0; n--)
-      start = frame_before (self, time_at (self, start), rule->dormancy.reach);
+  if (rule->type == ACT_EVENT_CONSTRAINT)
+    return start;
+  const ActFormulaNode *root = act_formula_node (&rule->formula, rule->formula.root);
+  for (guint n = root->ahead ? 2 * root->depth : root->depth; n > 0; n--)
+    start = frame_before (self, time_at (self, start), rule->dormancy.reach);
   return start;
 }
 
@@ -181,25 +184,31 @@ enrol_both_ways (gpointer a, gpointer b, gpointer self)
   enrol (self, b, a);
 }
 
-/* Two subjects are far apart for the rule unless these boxes overlap. The deviation of their
- * difference is at most the sum of their own. */
+static ActEnvelope
+square_around (ActPoint centre, double half)
+{
+  return (ActEnvelope){ { centre.x - half, centre.y - half },
+                        { centre.x + half, centre.y + half } };
+}
+
+/* Two subjects are far apart for the rule unless these boxes overlap. It may be inside out. */
 static ActEnvelope
 surround (const ActDocket *self, const ActSubject *subject)
 {
-  ActEnvelope bounds = { { INFINITY, INFINITY }, { -INFINITY, -INFINITY } };
+  gboolean dormant = self->rule->dormancy.possible;
+  ActEnvelope bounds = square_around ((ActPoint){ 0 }, dormant ? -DBL_MAX : DBL_MAX);
 
-  for (guint i = 0; i < self->rule->atoms->len; i++) {
-    const ActClaim *claim = g_array_index (self->rule->atoms, ActAtom, i).claim;
+  for (guint i = 0; i < self->rule->atoms->len && dormant; i++) {
+    const ActAtom *atom = &g_array_index (self->rule->atoms, ActAtom, i);
     ActBelief belief;
-    if (claim->about != ACT_ABOUT_DISTANCE)
+    if (atom->claim->about != ACT_ABOUT_DISTANCE)
       continue;
-    act_subject_believe (subject, self->rules, claim->outlook, &belief);
+    act_subject_believe (subject, self->rules, atom->claim->outlook, &belief);
     for (guint m = 0; m < belief.n; m++) {
-      ActEllipse ellipse = act_kinematics_ellipse (&belief.modes[m], 0);
-      double margin = act_claim_radius (claim) / 2 + act_ellipse_extent (&ellipse);
-      bounds = act_envelope_join (
-          bounds, (ActEnvelope){ { ellipse.mean.x - margin, ellipse.mean.y - margin },
-                                 { ellipse.mean.x + margin, ellipse.mean.y + margin } });
+      ActEllipse position = act_kinematics_ellipse (&belief.modes[m], 0);
+      double margin = act_atom_margin (atom, &position);
+      if (margin >= 0)
+        bounds = act_envelope_join (bounds, square_around (position.mean, margin));
     }
   }
   return bounds;
@@ -208,7 +217,6 @@ surround (const ActDocket *self, const ActSubject *subject)
 static void
 enrol_for (ActDocket *self, ActRule *rule)
 {
-  static const ActEnvelope everywhere = { { -DBL_MAX, -DBL_MAX }, { DBL_MAX, DBL_MAX } };
   gboolean pairs = rule->n_objects == 2, seen[2] = { FALSE, FALSE };
   g_autofree ActNeighbour *items =
       g_new (ActNeighbour, pairs ? self->population->subjects.length : 0);
@@ -223,8 +231,7 @@ enrol_for (ActDocket *self, ActRule *rule)
     if (!pairs)
       enrol (self, subject, subject);
     else if (first || second)
-      items[n++] = (ActNeighbour){ rule->dormancy.possible ? surround (self, subject) : everywhere,
-                                   subject };
+      items[n++] = (ActNeighbour){ surround (self, subject), subject };
   }
   rule->met |= seen[0] && seen[1];
   act_neighbours_meet (items, n, enrol_both_ways, self);

@@ -13,20 +13,30 @@ typedef struct {
   gboolean blind;    /* it depends on nothing about that time but distances */
 } Outlook;
 
-double
-act_claim_radius (const ActClaim *claim)
-{
-  if (claim->about != ACT_ABOUT_DISTANCE)
-    return -1;
-  return MAX (isfinite (claim->range.high) ? claim->range.high : claim->range.low, 0);
-}
-
 static double
 certainty_when_far (const ActClaim *claim)
 {
   if (claim->about != ACT_ABOUT_DISTANCE)
     return NAN;
   return isfinite (claim->range.high) ? claim->negated : !claim->negated;
+}
+
+/* The atom keeps its value while the mass within the radius r is less than its threshold's slack.
+ * That mass is at most r sqrt (2 / pi) / s for a deviation s in any direction, and at most
+ * exp (-z^2 / 2) / 2 at z deviations beyond r. The deviation of a difference is at least that of
+ * either object, and at most their sum. A constraint has no threshold, and so no slack. */
+double
+act_atom_margin (const ActAtom *atom, const ActEllipse *position)
+{
+  const ActRange *range = &atom->claim->range;
+  double radius = MAX (isfinite (range->high) ? range->high : range->low, 0);
+  double threshold = isfinite (atom->range.low) ? atom->range.low : atom->range.high;
+  double slack = fabs (threshold - certainty_when_far (atom->claim));
+  double deviation = act_ellipse_extent (position) / ACT_TAIL;
+
+  if (radius * sqrt (2 / G_PI) < slack * deviation)
+    return -1;
+  return radius / 2 + deviation * (slack < 0.5 ? MIN (sqrt (-2 * log (2 * slack)), ACT_TAIL) : 0);
 }
 
 ActTruth

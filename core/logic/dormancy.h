@@ -3,9 +3,11 @@
 #include "core/logic/rules.h"
 G_BEGIN_DECLS
 
-/* Returns: the distance beyond which the certainty of @claim no longer changes, or -1 if it is not
- * about a distance */
-double act_claim_radius (const ActClaim *claim);
+/* Two objects are far apart for @atom, which is about their distance, if their means are further
+ * apart than the sum of their margins.
+ *
+ * Returns: the margin of one at @position, or -1 if it is too vague to be near anything */
+double act_atom_margin (const ActAtom *atom, const ActEllipse *position);
 
 /* The value of @atom for a pair that is far apart: unknown unless it is about their distance. */
 ActTruth act_atom_when_far (const ActAtom *atom);

@@ -8,6 +8,11 @@
  */
 #define THINNEST 1e-9
 
+/* A disc whose radius is at most this many deviations has its mass in this many terms of a series.
+ */
+#define SMALL_DISC 2
+#define TERMS 14
+
 typedef struct {
   double at[ORDER], weight[ORDER];
 } Quadrature;
@@ -90,11 +95,12 @@ along (const Axis *axis, ActPoint point)
 static void
 find_axes (const ActEllipse *ellipse, double scale, Axis *narrow, Axis *wide)
 {
-  double angle = atan2 (2 * ellipse->xy, ellipse->xx - ellipse->yy) / 2,
-         most = widest_variance (ellipse);
-  double least = sqrt (MAX (ellipse->xx + ellipse->yy - most, 0));
+  double most = widest_variance (ellipse), least = sqrt (MAX (ellipse->xx + ellipse->yy - most, 0));
+  ActPoint way = ellipse->xx >= ellipse->yy ? (ActPoint){ most - ellipse->yy, ellipse->xy }
+                                            : (ActPoint){ ellipse->xy, most - ellipse->xx };
+  double length = sqrt (way.x * way.x + way.y * way.y);
 
-  wide->direction = (ActPoint){ cos (angle), sin (angle) };
+  wide->direction = length > 0 ? (ActPoint){ way.x / length, way.y / length } : (ActPoint){ 1, 0 };
   wide->deviation = MAX (sqrt (most), THINNEST * scale);
   wide->mean = along (wide, ellipse->mean);
   narrow->direction = (ActPoint){ -wide->direction.y, wide->direction.x };
@@ -130,6 +136,41 @@ mass_of_chords (const Axis *u, const Axis *v, double radius, double from, double
   return sum * span / (u->deviation * sqrt (2 * G_PI));
 }
 
+/* Fills @terms with (r / 2 s)^2i He_2i (z) / i!, where He are Hermite's polynomials: the even
+ * derivatives of the density at the origin over that density. Returns: the density */
+static double
+expand_density (const Axis *axis, double radius, double terms[TERMS])
+{
+  double z = axis->mean / axis->deviation, half = radius / (2 * axis->deviation);
+  double even = 1, odd = z, factor = 1;
+
+  for (int i = 0; i < TERMS; i++) {
+    terms[i] = factor * even;
+    factor *= half * half / (i + 1);
+    even = z * odd - (2 * i + 1) * even;
+    odd = z * even - (2 * i + 2) * odd;
+  }
+  return exp (-z * z / 2) / (axis->deviation * sqrt (2 * G_PI));
+}
+
+/* Pizzetti's series: the mean of f over a disc is the sum of (r / 2)^2k L^k f / k! (k + 1)!, where
+ * L is the Laplacian at its centre. */
+static double
+mass_in_small_disc (const Axis *u, const Axis *v, double radius)
+{
+  double a[TERMS], b[TERMS], sum = 0, weight = 1;
+  double density = expand_density (u, radius, a) * expand_density (v, radius, b);
+
+  for (int k = 0; k < TERMS; k++) {
+    double term = 0;
+    for (int i = 0; i <= k; i++)
+      term += a[i] * b[k - i];
+    weight /= k + 1;
+    sum += weight * term;
+  }
+  return CLAMP (G_PI * radius * radius * density * sum, 0, 1);
+}
+
 /* How far from the centre the chord lies that is 2 @half long. */
 static double
 chord_offset (double radius, double half)
@@ -149,6 +190,10 @@ act_mass_in_disc (const ActEllipse *ellipse, double radius)
   if (radius <= 0 || fabs (outside) >= act_ellipse_extent (ellipse))
     return radius > 0 && outside < 0;
   find_axes (ellipse, radius, &u, &v);
+  if (fabs (u.mean) > radius + ACT_TAIL * u.deviation)
+    return 0;
+  if (radius <= SMALL_DISC * u.deviation)
+    return mass_in_small_disc (&u, &v, radius);
   double inner = chord_offset (radius, fabs (v.mean) + ACT_TAIL * v.deviation);
   double outer = chord_offset (radius, fabs (v.mean) - ACT_TAIL * v.deviation);
   double mass = mass_within (&u, inner) + mass_of_chords (&u, &v, radius, inner, outer)

@@ -1,4 +1,4 @@
-programs = ['mass', 'monitor', 'language', 'pairs']
+programs = ['mass', 'monitor', 'language', 'pairs', 'reason', 'certainties']
 needs = [core_dep, support_dep]
 
 benchmark('rules',

@@ -40,7 +40,8 @@ fill_frame (ActFrame *frame, GRand *random, ActTrack **tracks, double *places)
     if (g_rand_int_range (random, 0, 12) == 0)
       places[i] = 10 * g_rand_int_range (random, 0, 8);
     if (i == 0 || g_rand_int_range (random, 0, 5) > 0)
-      add_state (frame, tracks[i], places[i], g_rand_double (random), 0.01);
+      add_state (frame, tracks[i], places[i], g_rand_double (random),
+                 g_rand_int_range (random, 0, 8) ? 0.01 : 40);
   }
 }
 
@@ -74,7 +75,7 @@ play (ActRules *rules, guint32 seed)
 static void
 test_dormant_pairs_lose_no_verdict (void)
 {
-  static const char *const atoms[] = { "P(distance(a,b) < 3)", "P(distance(a,b) > 15)",
+  static const char *const atoms[] = { "P(distance(a,b) < 3) > 0.05", "P(distance(a,b) > 15)",
                                        "P(a.y - b.y > -0.5)" };
   static const char *const endings[] = { "", "on lost fail", "on lost pass" };
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
