@@ -16,6 +16,10 @@
 #define TAIL_RATE 0.025
 #define TAIL_RANK 3.0
 
+/* A tail judged from about this many tracks or fewer errs mostly towards more alarms, so it is
+ * asked for a lower rate. */
+#define FEW_LOGGED 100.0
+
 #define MAX_SURPRISE 1e9
 
 void
@@ -69,6 +73,18 @@ upper_quantile (const double *sorted, guint n, double rate)
   return sorted[below] + (rank - below) * (sorted[above] - sorted[below]);
 }
 
+/* The value that a share @rate of tracks to come will exceed, judging by the @n @sorted ones. */
+static double
+extrapolate (const double *sorted, guint n, double rate)
+{
+  double tail = MAX (TAIL_RATE, TAIL_RANK / (n + 1));
+  double value = upper_quantile (sorted, n, MAX (rate, tail));
+  if (rate >= tail)
+    return value;
+  double step = sqrt (value) - sqrt (upper_quantile (sorted, n, 4 * tail));
+  return pow (sqrt (value) + step * log (tail / rate) / log (4), 2);
+}
+
 static double
 combine (const ActAlarm *self, const double *measures)
 {
@@ -87,7 +103,7 @@ act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
     for (guint i = 0; i < log->n; i++)
       peaks[i] = log->peaks[i][m];
     qsort (peaks, log->n, sizeof *peaks, highest_first);
-    self->scale[m] = 1 / (1 + (log->n ? upper_quantile (peaks, log->n, SCALING_SHARE) : 0));
+    self->scale[m] = 1 / (1 + (log->n ? extrapolate (peaks, log->n, SCALING_SHARE) : 0));
   }
   for (guint i = 0; i < log->n; i++)
     self->scores[i] = combine (self, log->peaks[i]);
@@ -114,13 +130,8 @@ act_alarm_threshold (const ActAlarm *self, double rate)
 
   /* Where tracks fit perfectly, the trifles that tell them apart are no cause for alarm. */
   const double least = 0.25;
-  double tail = MAX (TAIL_RATE, TAIL_RANK / (self->n + 1));
-  double score = upper_quantile (self->scores, self->n, MAX (rate, tail));
-  if (rate < tail) {
-    double step = sqrt (score) - sqrt (upper_quantile (self->scores, self->n, 4 * tail));
-    score = pow (sqrt (score) + step * log (tail / rate) / log (4), 2);
-  }
-  return MAX (score, least);
+  double caution = rate < TAIL_RATE ? 1 + pow (FEW_LOGGED / self->n, 2) : 1;
+  return MAX (extrapolate (self->scores, self->n, rate / caution), least);
 }
 
 double

@@ -23,6 +23,7 @@ typedef struct {
   double score, peak; /* of abnormality: now, and the highest under this model */
   ActReason reason;
   gboolean alarmed, armed, abnormal;
+  guint last_piece; /* its number of samples, until the shorter history of the next one is seen */
 } Subject;
 
 struct _ActClassifier {
@@ -149,6 +150,17 @@ replay (Subject *subject, const Pass *pass, const ActHistory *history, const cha
   subject->laps = subject->declared_laps;
 }
 
+/* Each piece of an endless track is followed afresh, as it was when the alarm was calibrated. */
+static void
+begin_piece (Subject *subject, const Pass *pass, const ActState *state)
+{
+  g_autoptr (ActPath) past = act_history_to_path (&state->history, pass->frame->space);
+  past->class_name = state->class_name;
+  g_free (subject->follower);
+  subject->follower = act_model_follow_path (pass->model, past, past->n - 1);
+  subject->last_piece = 0;
+}
+
 static Subject *
 find_subject (ActClassifier *self, const ActTrack *track)
 {
@@ -258,6 +270,9 @@ classify_state (const Pass *pass, const ActState *state, ActRecognition *recogni
   if (subject->model != pass->model || (pass->lagging && !subject->lag))
     replay (subject, pass, &state->history, state->class_name, 1);
 
+  if (state->history.n < subject->last_piece)
+    begin_piece (subject, pass, state);
+
   ActSighting sighting = { &state->observed, state->fields, state->noise, state->class_name };
   follow (subject, pass, &sighting, recognition);
   recognition->abnormality = (float) act_alarm_abnormality (pass->alarm, subject->score);
@@ -314,7 +329,9 @@ handle_endings (const Pass *pass)
   for (int i = 0; i < (int) events->len; i++) {
     const ActEvent *event = &g_array_index (events, ActEvent, i);
     if (event->type == ACT_EVENT_PIECE) {
-      find_subject (pass->self, event->track)->armed = TRUE;
+      Subject *subject = find_subject (pass->self, event->track);
+      subject->armed = TRUE;
+      subject->last_piece = event->history.n;
     } else if (event->type == ACT_EVENT_TRACK_END) {
       Subject *subject = find_subject (pass->self, event->track);
       if (!pass->settings->silent)

@@ -37,18 +37,15 @@ act_lag_free (ActLag *self)
 void
 act_lag_restart (ActLag *self, ActModel *model, const ActPath *past)
 {
+  double oldest =
+      self->waiting->len > 0 ? g_array_index (self->waiting, Waiting, 0).sample.t : G_MAXDOUBLE;
+  guint n = 0;
+  while (past && n < past->n && past->samples[n].t < oldest)
+    n++;
+
   g_set_object (&self->model, model);
   g_free (self->follower);
-  self->follower = act_model_follow (model);
-
-  const Waiting *oldest =
-      self->waiting->len > 0 ? &g_array_index (self->waiting, Waiting, 0) : NULL;
-  for (guint i = 0; past && i < past->n && (!oldest || past->samples[i].t < oldest->sample.t);
-       i++) {
-    ActSighting sighting = act_sighting_of_path (past, i);
-    ActSurprise surprise;
-    act_model_observe (model, self->follower, &sighting, NULL, &surprise);
-  }
+  self->follower = act_model_follow_path (model, past, n);
 }
 
 void

@@ -77,6 +77,18 @@ act_model_follow (ActModel *self)
   return ACT_MODEL_GET_CLASS (self)->follow (self);
 }
 
+ActFollower *
+act_model_follow_path (ActModel *self, const ActPath *path, guint n)
+{
+  ActFollower *follower = act_model_follow (self);
+  for (guint i = 0; i < n; i++) {
+    ActSighting sighting = act_sighting_of_path (path, i);
+    ActSurprise surprise;
+    act_model_observe (self, follower, &sighting, NULL, &surprise);
+  }
+  return follower;
+}
+
 void
 act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,
                    ActRecognition *recognition, ActSurprise *surprise)

@@ -73,6 +73,9 @@ GPtrArray *act_model_get_paths (ActModel *self);
 /* Returns: (transfer full): a follower that has seen nothing, for use with this model only */
 ActFollower *act_model_follow (ActModel *self);
 
+/* Returns: (transfer full): a follower that has seen the first @n samples of @path */
+ActFollower *act_model_follow_path (ActModel *self, const ActPath *path, guint n);
+
 /* Shows @follower its track's next observation. Fills all of @recognition but `abnormality` and
  * `warming_up`; it may be %NULL if only the surprise is wanted. */
 void act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,

@@ -51,7 +51,9 @@ typedef struct {
   gboolean warming_up; /* the model is too young to call anything abnormal */
   guint n_places;
   ActPlace places[ACT_MAX_PLACES];
-  float pace; /* the object's speed over what is usual there */
+  float pace;   /* the object's speed over what is usual there */
+  float waited; /* seconds that it has stood in the queue it is in */
+  gboolean standing;
 } ActRecognition;
 
 typedef struct {

@@ -46,6 +46,19 @@ cut_piece (ActCourse *self, double start, ActFrame *frame)
   act_history_restart (&self->history, start);
 }
 
+/* What is learned from a track should not depend on which tracks the source saw before it. So once
+ * it has enough observations, its history has the noise of those alone. */
+static double
+measure_own_noise (ActCourse *self, const ActScenePrior *scene, const ActObservation *observation,
+                   const ActSample *sample)
+{
+  const guint enough = 20;
+
+  act_jitter_add (&self->jitter, sample, scene->space->axes);
+  gboolean given = observation->deviation[0] > 0 || observation->cov[0][0] > 0;
+  return given || self->jitter.n < enough ? self->filter.noise : sqrt (self->jitter.variance.mean);
+}
+
 /* Records an observation that the filter has taken, and describes it in @state. */
 static void
 record (ActCourse *self, const ActScenePrior *scene, const ActObservation *observation,
@@ -57,7 +70,7 @@ record (ActCourse *self, const ActScenePrior *scene, const ActObservation *obser
     vote (self, observation->class_name);
   if (observation->route)
     self->history.route = observation->route;
-  self->history.noise = self->filter.noise;
+  self->history.noise = measure_own_noise (self, scene, observation, sample);
   self->history.period = act_course_get_step (self, scene);
   act_history_append (&self->history, sample, observation->fields);
 

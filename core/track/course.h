@@ -29,6 +29,7 @@ typedef struct {
   double hole;     /* the longest time unseen, fading */
   ActHistory history;
   ActVote votes[ACT_MAX_VOTES]; /* the leader first */
+  ActJitter jitter;             /* without the scene's prior */
   ActFilter filter;
   ActJumpWatch watch;
   ActLaps laps;

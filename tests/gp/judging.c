@@ -92,11 +92,22 @@ test_each_oddity_gets_one_alarm_with_its_reason (void)
     drive.spread = 0.05;
     rig_drive (rig, drive);
     g_test_message ("reason %u", reason);
+
     g_assert_cmpuint (rig->alarms, ==, 1);
     g_assert_true (rig->abnormal);
     g_assert_cmpint (rig->reason, ==, reason);
     g_assert_cmpfloat (rig->alarm_t, <, g_array_index (rig->said, Said, rig->said->len - 10).t);
   }
+}
+
+static void
+test_an_object_first_seen_standing_in_a_lane_is_stopped (void)
+{
+  const Road rest_of_way = { 3, { { 50, 0 }, { 90, 0 }, { 120, 30 } } };
+  g_autoptr (Rig) rig = train (9, 100);
+  rig_drive (rig, (Drive){ &rest_of_way, .dwell = 60, .spread = 0.05 });
+  g_assert_cmpuint (rig->alarms, ==, 1);
+  g_assert_cmpint (rig->reason, ==, ACT_REASON_STOP);
 }
 
 static void
@@ -170,6 +181,8 @@ main (int argc, char **argv)
   g_test_add_func ("/judging/odds-before-a-branch", test_odds_before_a_branch_are_its_shares);
   g_test_add_func ("/judging/one-alarm-with-its-reason",
                    test_each_oddity_gets_one_alarm_with_its_reason);
+  g_test_add_func ("/judging/first-seen-standing",
+                   test_an_object_first_seen_standing_in_a_lane_is_stopped);
   g_test_add_func ("/judging/waiting-is-ordinary", test_waiting_where_others_wait_is_ordinary);
   g_test_add_func ("/judging/false-alarm-rate", test_false_alarms_keep_to_their_rate);
   g_test_add_func ("/judging/lag", test_a_lag_lets_later_observations_decide);

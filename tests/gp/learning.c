@@ -162,6 +162,11 @@ test_a_queue_is_part_of_its_activity (void)
   g_assert_cmpfloat (elsewhere, <, 0.5);
   g_assert_cmpfloat_with_epsilon (rig_said_near (rig, 20, 0)->prediction.exits.items[0].value, 23,
                                   6);
+
+  /* The last track stood from about 6 s to 36 s, and had 4 s to drive after that. */
+  const Said *said = (const Said *) rig->said->data;
+  g_assert_cmpfloat_with_epsilon (said[100].prediction.exits.items[0].value, 30, 6);
+  g_assert_cmpfloat_with_epsilon (said[300].prediction.exits.items[0].value, 10, 5);
 }
 
 static void
@@ -179,6 +184,33 @@ test_laps_are_learned_in_flight (void)
     unknown += g_array_index (rig->said, Said, i).recognition.unknown;
   g_assert_cmpfloat (unknown / rig->said->len, <, 0.03);
   g_assert_cmpuint (rig->alarms, <=, 2);
+
+  const Road ring = {
+    7, { { 0, 0 }, { 40, 0 }, { 60, 35 }, { 40, 70 }, { 0, 70 }, { -20, 35 }, { 0, 0 } }
+  };
+  g_autoptr (Rig) patrol = rig_new (NULL, NULL, 9);
+  rig_drive (patrol, (Drive){ &ring, .laps = 72, .spread = 0.01 });
+  g_assert_cmpuint (patrol->alarms, <=, 2);
+  rig_drive (patrol, (Drive){ &ring, .laps = 20, .spread = 0.01, .frozen = TRUE });
+  g_assert_cmpuint (patrol->alarms, <=, 1);
+}
+
+static void
+test_a_wild_track_changes_nothing (void)
+{
+  const Road wild = { 2, { { 0, 0 }, { 1e9, 1e9 } } };
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 11);
+  guint trunk = ACT_NO_ID, index;
+  for (guint i = 0; i < 120; i++) {
+    if (i == 60) {
+      trunk = rig_id_near (rig, 20, 0);
+      rig_drive (rig, (Drive){ &wild, .speed = 1e9 });
+    }
+    rig_drive (rig, (Drive){ i % 2 ? &straight : &left_turn });
+  }
+  g_assert_cmpuint (rig_map (rig)->n_activities, ==, 3);
+  g_assert_cmpuint (rig_id_near (rig, 20, 0), ==, trunk);
+  g_assert_cmpfloat (rig_point_near (rig, 20, 0, &index)->width, <, 0.4);
 }
 
 static void
@@ -259,6 +291,7 @@ main (int argc, char **argv)
   g_test_add_func ("/learning/a-queue-is-part-of-its-activity",
                    test_a_queue_is_part_of_its_activity);
   g_test_add_func ("/learning/laps-are-learned-in-flight", test_laps_are_learned_in_flight);
+  g_test_add_func ("/learning/a-wild-track", test_a_wild_track_changes_nothing);
   g_test_add_func ("/learning/chosen-dimensions", test_chosen_dimensions_tell_activities_apart);
   g_test_add_func ("/learning/the-graph-is-sound", test_the_graph_is_sound_after_every_track);
   return g_test_run ();

@@ -1,4 +1,5 @@
 #include "core/learners/gp/atlas.h"
+#include "core/math/statistics.h"
 #include <string.h>
 
 static gpointer
@@ -120,12 +121,15 @@ find_scales (ActAtlas *self, const GPtrArray *paths)
   }
   self->spacing = evidence > 0 ? exp (log_spacing / evidence) : INFINITY;
 
-  guint n = MIN (paths->len, 64);
+  double periods[64], noises[G_N_ELEMENTS (periods)];
+  guint n = MIN (paths->len, G_N_ELEMENTS (periods));
   for (guint i = 0; i < n; i++) {
     const ActPath *path = paths->pdata[i * paths->len / n];
-    self->map.period += path->period / n;
-    self->map.noise += path->noise / n;
+    periods[i] = path->period;
+    noises[i] = path->noise;
   }
+  self->map.period = n > 0 ? act_median (periods, n) : 0;
+  self->map.noise = n > 0 ? act_median (noises, n) : 0;
 }
 
 static ActNetwork

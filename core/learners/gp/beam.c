@@ -13,10 +13,14 @@
 #define JOIN_ODDS 0.3
 
 /* The strain of such a change, and the most that a track which never ends can build up. */
-#define HOP_STRAIN 32.0
+#define HOP_STRAIN 48.0
 
 /* A track may keep this far to one side, as a squared deviation, without strain. */
 #define ORDINARY_SIDE 3.0
+
+/* Being on no line strains as much as this. It is far more than an offset that a few ordinary
+ * tracks keep all the way, which would otherwise hide a real departure. */
+#define WORST_SIDE 64.0
 #define MAX_STRAIN 1000.0
 
 /* How much a line learned from another class counts. */
@@ -46,7 +50,8 @@ typedef struct {
 } Round;
 
 /* The misfit of the step's heading, speed and fields, as far as they are chosen dimensions. They
- * belong to the middle of the step. */
+ * belong to the middle of the step. Remembered paths are smoothed, so a heading has noise that a
+ * line's variance lacks. */
 static double
 measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
 {
@@ -55,7 +60,8 @@ measure_motion (const Round *round, const ActLine *table, Candidate *candidate)
   double at = candidate->place.at - step->length / table->spacing / 2, heading[ACT_MAX_AXES];
   const double *row = act_line_nearest (table, at);
   act_line_read (table, at, ACT_HEADING, ACT_MAX_AXES, heading);
-  double turned = act_squared_distance (step->heading, heading) / row[ACT_HEADING_VARIANCE];
+  double turned = act_squared_distance (step->heading, heading)
+                  / (row[ACT_HEADING_VARIANCE] + 2 * pow (step->noise / step->length, 2));
   double paced = step->speed - row[ACT_SPEED];
 
   candidate->guess.paced = (float) paced;
@@ -112,7 +118,7 @@ measure (Round *round, Candidate *candidate)
 
   /* Heading wavers too much to add up along a track, unless it is plainly wrong. */
   double offside = misfit / (round->dimensions->axes - 1) + MAX (motion - GATE, 0);
-  candidate->offside = offside < WORST ? offside : WORST;
+  candidate->offside = offside < WORST_SIDE ? offside : WORST_SIDE;
 }
 
 /* Adds a way of being at @place, to any other way of being there. */
@@ -208,7 +214,7 @@ weigh (Round *round, double unknown, double sharpness)
   double weight = round->step->weight, best = -INFINITY;
   for (Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
     c->log_density = sharpness * (c->log_density - c->misfit / 2)
-                     - (1 - sharpness) * MAX (c->offside - ORDINARY, 0) / 2;
+                     - (1 - sharpness) * CLAMP (c->offside - ORDINARY, 0, WORST) / 2;
     best = MAX (best, c->log_density);
   }
 
@@ -227,7 +233,7 @@ weigh (Round *round, double unknown, double sharpness)
 static void
 relieve (ActBeam *self, Round *round)
 {
-  double least = self->strain + round->step->weight * (WORST - ORDINARY_SIDE) / 2, relief = 0;
+  double least = self->strain + round->step->weight * (WORST_SIDE - ORDINARY_SIDE) / 2, relief = 0;
   for (const Candidate *c = round->candidates; c < round->candidates + round->n; c++) {
     if (c->guess.strain < least) {
       least = c->guess.strain;

@@ -11,6 +11,7 @@ typedef struct {
   const double *position;
   const float *fields;
   const char *class_name;
+  double noise;
   double length; /* 0 at first sight, when there is no heading or speed */
   double heading[ACT_MAX_AXES];
   double speed;  /* the logarithm; NaN if the object stood on the way */

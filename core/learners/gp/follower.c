@@ -11,9 +11,20 @@
 #define ACTIVITY_SHARPNESS 0.6
 #define ROUTE_SHARPNESS 0.1
 
+/* How much of each observation goes into the mean position of a standing object. */
+#define RESTING_RATE 0.2
+
+typedef struct {
+  double mean[ACT_MAX_AXES]; /* position, steadier than the observed one */
+  double seconds;            /* of the present stop */
+  double earlier;            /* seconds of the stops before it in this queue */
+  guint steps_since;
+} Standing;
+
 struct _ActFollower {
   ActBeam activities, routes;
   ActJudge judge;
+  Standing standing;
   ActSample anchor; /* where the filters last advanced */
   double speed;     /* its own of late, as a logarithm */
   double patience;  /* seconds for each unit of length, at a crawl by that speed */
@@ -50,7 +61,8 @@ measure_step (ActFollower *self, const ActSample *sample, double spacing, ActSte
   step->weight = MIN (step->length / (STATIONS_PER_EVIDENCE * spacing), 1);
 
   double speed = log (step->length / (sample->t - self->anchor.t));
-  if (self->routes.steps == 1)
+  if (self->routes.steps == 1
+      && (self->patience == 0 || speed > self->speed - log (ACT_STANDING_RATIO)))
     self->speed = speed;
   if (speed > self->speed - log (ACT_STANDING_RATIO))
     step->speed = speed;
@@ -59,11 +71,20 @@ measure_step (ActFollower *self, const ActSample *sample, double spacing, ActSte
 }
 
 static void
+move_on (Standing *standing)
+{
+  standing->steps_since = standing->seconds > 0 ? 0 : standing->steps_since + 1;
+  standing->earlier =
+      standing->steps_since < ACT_QUEUE_STATIONS ? standing->earlier + standing->seconds : 0;
+  standing->seconds = 0;
+}
+
+static void
 advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, double spacing)
 {
   const ActSample *sample = sighting->sample;
-  ActStep step = { sample->position, sighting->fields, sighting->class_name, .speed = NAN,
-                   .weight = 1 };
+  ActStep step = { sample->position, sighting->fields, sighting->class_name,
+                   sighting->noise,  .speed = NAN,     .weight = 1 };
   if (self->routes.steps > 0)
     measure_step (self, sample, spacing, &step);
   act_beam_advance (&self->activities, &atlas->activities, &atlas->dimensions, &step,
@@ -75,6 +96,13 @@ advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, 
     self->pace += (footing.guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step.weight);
   act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes,
                   &atlas->activities);
+
+  /* Until it has moved, an object on a line is held to the line's speed. */
+  if (self->routes.steps == 1 && footing.table) {
+    self->speed = act_line_nearest (footing.table, footing.guess->at)[ACT_SPEED];
+    self->patience = ACT_STANDING_RATIO / exp (self->speed);
+  }
+  move_on (&self->standing);
   self->anchor = *sample;
   self->recognised = FALSE;
 }
@@ -85,15 +113,24 @@ follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
   const ActSample *sample = sighting->sample;
   ActFooting footing = find_footing (self, atlas);
   double jitter = ACT_MOVE_NOISES * sighting->noise, stride = MAX (footing.spacing, jitter);
-  double seconds = sample->t - self->anchor.t;
-  gboolean under_way = self->routes.steps > 1;
-  act_judge_backtracking (&self->judge, &footing, sample->position, jitter, under_way);
+  double seconds = sample->t - self->anchor.t, crawl = self->patience * stride;
+
+  /* Over a long wait, jitter alone now and then reaches a stride. Its mean does not. */
+  gboolean stands = crawl > 0 && seconds > crawl;
+  double *mean = self->standing.mean;
+  double rate = stands && jitter > stride / 2 ? RESTING_RATE : 1;
+  act_blend (mean, sample->position, rate, ACT_MAX_AXES, mean);
+  act_judge_backtracking (&self->judge, &footing, mean, jitter, self->routes.steps > 1);
+
   if (self->routes.steps == 0
       || (seconds > 0
-          && act_squared_distance (self->anchor.position, sample->position) >= stride * stride))
+          && act_squared_distance (self->anchor.position, sample->position) >= stride * stride
+          && act_squared_distance (self->anchor.position, mean) >= stride * stride)) {
     advance (self, atlas, sighting, footing.spacing);
-  else if (under_way)
-    act_judge_standing (&self->judge, &footing, seconds, self->patience * stride);
+  } else if (stands) {
+    self->standing.seconds = seconds - crawl;
+    act_judge_standing (&self->judge, &footing, seconds, crawl);
+  }
   act_judge_drift (&self->judge, &self->routes, &atlas->routes, sample->position);
 }
 
@@ -150,8 +187,11 @@ act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSightin
   *surprise = self->judge.surprise;
   if (recognition && !self->recognised)
     recognise (self, atlas);
-  if (recognition)
+  if (recognition) {
     *recognition = self->recognition;
+    recognition->waited = (float) (self->standing.earlier + self->standing.seconds);
+    recognition->standing = self->standing.seconds > 0;
+  }
 }
 
 /* Gives each hypothesis of @beam the odds of its descendants in @later. What descends from none of

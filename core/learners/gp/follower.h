@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 /* In a recognition's places, `part` is an activity's lane, or a route's with this bit set. */
 #define ACT_ROUTE_PART (1U << 30)
 
+/* About the longest queue. Stops closer together than this are parts of one wait. */
+#define ACT_QUEUE_STATIONS 12
+
 ActFollower *act_follower_new (void);
 
 /* See act_model_observe(). */

@@ -14,13 +14,14 @@ enum {
 /* Strains are sums along a track, and have long tails. Drift and haste are averages, and are raised
  * to powers that make theirs comparable. */
 #define DRIFT_POWER 1.5
-#define HASTE_POWER 1.25
+#define HASTE_POWER 1.6
 
 /* What one step at three deviations from the line gives. */
 #define TRIFLING_STRAIN 4
 
-/* For each station of ground lost. */
-#define BACKTRACK_COST 12
+/* For each station of ground lost, beyond the little that a waiting car may roll back. */
+#define BACKTRACK_COST 30
+#define ROLLING_BACK 0.4
 
 /* How much of its haste a track renews with each piece of evidence. */
 #define HASTE_RATE 0.25
@@ -29,7 +30,7 @@ enum {
 #define END_STATIONS 4
 
 /* A queue is longer on some days, so stops within this many stations count as being here. */
-#define QUEUE_STATIONS 3
+#define NEARBY_STATIONS 3
 
 /* Noise averages out of a drift, so it counts for more than a single offset. Going on past the end
  * of a route is the same thing lengthwise. */
@@ -72,7 +73,8 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   blame[MEASURE_PATH] = self->opposed > 0.4 ? ACT_REASON_WRONG_WAY : ACT_REASON_OFF_PATH;
   gboolean on_activities = activities->strain < routes->strain / 2;
   blame[MEASURE_ROUTE] = on_activities ? ACT_REASON_RARE_TRANSITION : blame[MEASURE_PATH];
-  blame[MEASURE_DRIFT] = on_activities ? ACT_REASON_RARE_TRANSITION : ACT_REASON_OFF_PATH;
+  blame[MEASURE_DRIFT] =
+      on_activities && of[MEASURE_ROUTE] > 1 ? ACT_REASON_RARE_TRANSITION : ACT_REASON_OFF_PATH;
   blame[MEASURE_BACKTRACK] = ACT_REASON_WRONG_WAY;
   blame[MEASURE_SPEED] = ACT_REASON_SPEED;
   blame[MEASURE_STOP] = ACT_REASON_STOP;
@@ -96,9 +98,8 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
 
   double at = act_line_project (footing->table, middle, footing->guess->at).at;
   double against = -act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
-  double *sum = &self->surprise.of[MEASURE_BACKTRACK];
-  *sum =
-      MAX (*sum + MIN (length / footing->spacing, 0.5) * MAX (BACKTRACK_COST * against, -0.5), 0);
+  self->lost = MAX (self->lost + MIN (length / footing->spacing, 0.5) * MAX (against, -0.025), 0);
+  self->surprise.of[MEASURE_BACKTRACK] = BACKTRACK_COST * MAX (self->lost - ROLLING_BACK, 0);
 }
 
 void
@@ -107,7 +108,7 @@ act_judge_standing (ActJudge *self, const ActFooting *footing, double seconds, d
   double stops = 0, dwell = 0;
   if (seconds <= crawl_seconds)
     return;
-  for (int i = -QUEUE_STATIONS; footing->table && i <= QUEUE_STATIONS; i++) {
+  for (int i = -NEARBY_STATIONS; footing->table && i <= NEARBY_STATIONS; i++) {
     const double *row = act_line_nearest (footing->table, footing->guess->at + (double) i);
     stops += row[ACT_STOPS];
     dwell += row[ACT_DWELL];

@@ -16,6 +16,7 @@ typedef struct {
   ActSurprise surprise;
   double haste;              /* speed over the line's of late, in deviations */
   double opposed;            /* the recent share of steps against a line's direction */
+  double lost;               /* stations of ground, of late */
   double mark[ACT_MAX_AXES]; /* where backtracking was last judged */
 } ActJudge;
 

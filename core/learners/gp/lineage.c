@@ -100,32 +100,65 @@ inherit (const Family *family, const GPtrArray *lines, ActNode *nodes)
   }
 }
 
-static int
-compare_links (gconstpointer a, gconstpointer b, gpointer side)
+static guint
+find_root (guint *parents, guint i)
 {
-  guint x = ((const Link *) a)->of[*(guint *) side], y = ((const Link *) b)->of[*(guint *) side];
+  while (parents[i] != i)
+    i = parents[i] = parents[parents[i]];
+  return i;
+}
+
+static void
+report_clan (GArray *const ids[2], GArray *events)
+{
+  guint n_old = ids[OLD]->len, n_new = ids[NEW]->len;
+  ActChange change = n_old == 0      ? ACT_CHANGE_CREATED
+                     : n_new == 0    ? ACT_CHANGE_FORGOTTEN
+                     : n_new < n_old ? ACT_CHANGE_MERGED
+                                     : ACT_CHANGE_SPLIT;
+  if (n_old != 1 || n_new != 1)
+    act_events_add_change (events, change, ACT_PART_ACTIVITY, (guint *) ids[OLD]->data, n_old,
+                           (guint *) ids[NEW]->data, n_new);
+}
+
+static int
+compare_clans (gconstpointer a, gconstpointer b, gpointer parents)
+{
+  guint x = find_root (parents, *(const guint *) a), y = find_root (parents, *(const guint *) b);
   return (x > y) - (x < y);
 }
 
-/* Reports each activity on one @side that has no kin, or several. */
+/* One event for each clan of activities that kinship connects, so that `new` replaces `old`. The
+ * old activities are numbered first, and the new ones after them. */
 static void
-report (const Family *family, guint side, GArray *events)
+report_changes (const Family *family, GArray *events)
 {
-  g_array_sort_with_data (family->links, compare_links, &side);
-  g_autoptr (GArray) kin = g_array_new (FALSE, FALSE, sizeof (guint));
-  for (guint i = 0, l = 0; i < family->n[side]; i++) {
-    g_array_set_size (kin, 0);
-    while (kin->len < family->n_kin[side][i])
-      g_array_append_val (
-          kin, family->nodes[!side][g_array_index (family->links, Link, l++).of[!side]].id);
+  guint n_old = family->n[OLD], n = n_old + family->n[NEW];
+  g_autofree guint *parents = g_new (guint, n);
+  for (guint i = 0; i < n; i++)
+    parents[i] = i;
+  g_autoptr (GArray) sorted =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint)), parents, n);
+  for (guint l = 0; l < family->links->len; l++) {
+    const Link *link = &g_array_index (family->links, Link, l);
+    guint root = find_root (parents, link->of[OLD]);
+    parents[find_root (parents, n_old + link->of[NEW])] = root;
+  }
 
-    const guint *id = &family->nodes[side][i].id, *others = (const guint *) kin->data;
-    if (kin->len != 1 && side == OLD)
-      act_events_add_change (events, kin->len ? ACT_CHANGE_SPLIT : ACT_CHANGE_FORGOTTEN,
-                             ACT_PART_ACTIVITY, id, 1, others, kin->len);
-    else if (kin->len != 1)
-      act_events_add_change (events, kin->len ? ACT_CHANGE_MERGED : ACT_CHANGE_CREATED,
-                             ACT_PART_ACTIVITY, others, kin->len, id, 1);
+  g_array_sort_with_data (sorted, compare_clans, parents);
+
+  const guint *members = (const guint *) sorted->data;
+  g_autoptr (GArray) old_ids = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GArray) new_ids = g_array_new (FALSE, FALSE, sizeof (guint));
+  GArray *const ids[] = { old_ids, new_ids };
+  for (guint i = 0; i < n; i++) {
+    guint side = members[i] >= n_old;
+    g_array_append_val (ids[side], family->nodes[side][members[i] - side * n_old].id);
+    if (i + 1 == n || compare_clans (&members[i], &members[i + 1], parents) != 0) {
+      report_clan (ids, events);
+      g_array_set_size (old_ids, 0);
+      g_array_set_size (new_ids, 0);
+    }
   }
 }
 
@@ -168,7 +201,6 @@ act_lineage_trace (const ActGraph *earlier, const GPtrArray *lines, ActNode *nod
   for (guint i = 0; i < lines->len; i++)
     if (nodes[i].id == ACT_NO_ID)
       nodes[i].id = ++*last_id;
-  report (&family, OLD, events);
-  report (&family, NEW, events);
+  report_changes (&family, events);
   report_updates (&family, events);
 }

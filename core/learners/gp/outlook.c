@@ -189,6 +189,30 @@ rank_next (const ActAtlas *atlas, const ActRecognition *recognition, const ActPl
                      left * MIN (lane->next[i].evidence / lane->evidence, 1), 0);
 }
 
+/* Seconds of standing still to come. An object that has begun to wait has the rest of one whole
+ * wait before it, wherever in the queue others stood; and it is never quite done while it stands.
+ */
+static double
+expect_waiting (const ActLine *table, double at, const ActRecognition *recognition)
+{
+  double total = act_line_row (table, table->n - 1)[ACT_WAITED];
+  double ahead = total - read_column (table, at, ACT_WAITED);
+  if (recognition->waited == 0)
+    return ahead;
+
+  double stops = 0, dwell = 0,
+         beyond = total - read_column (table, at + ACT_QUEUE_STATIONS, ACT_WAITED);
+  for (guint i = act_line_segment (table, at - ACT_QUEUE_STATIONS);
+       i <= act_line_segment (table, at + ACT_QUEUE_STATIONS); i++) {
+    stops += act_line_row (table, i)[ACT_STOPS];
+    dwell += act_line_row (table, i)[ACT_DWELL];
+  }
+  double whole = stops > 0 ? dwell / MIN (stops, 1) : 0, rest = whole - recognition->waited;
+  return beyond
+         + (recognition->standing ? MAX (rest, recognition->waited / 4)
+                                  : CLAMP (rest, 0, (ahead - beyond) * (1 - 1 / MAX (stops, 1))));
+}
+
 static void
 rank_exit (const ActAtlas *atlas, const ActRecognition *recognition, const ActPlace *place,
            ActRanking *exits)
@@ -201,7 +225,7 @@ rank_exit (const ActAtlas *atlas, const ActRecognition *recognition, const ActPl
   /* An object's pace of the moment, as when it pulls away, need not last the whole way. */
   double moving = (end[ACT_CLOCK] - read_column (table, place->at, ACT_CLOCK))
                   / CLAMP (recognition->pace, 0.6, 1.7);
-  double waiting = end[ACT_WAITED] - read_column (table, place->at, ACT_WAITED);
+  double waiting = expect_waiting (table, place->at, recognition);
   if (exit != ACT_NO_ID)
     act_ranking_add (exits, exit, place->p, moving + waiting);
 }

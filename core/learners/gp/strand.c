@@ -206,6 +206,15 @@ belongs (const ActLine *guide, guint station, const double *row, guint axes)
          && act_squared_distance (row + ACT_POSITION, usual + ACT_POSITION) < reach2;
 }
 
+/* One stop may be spread over neighbouring stations, each of which then has a share of it. */
+static double
+stood_around (const Stride *strides, guint n, double at)
+{
+  guint cursor = 0;
+  double before = passing (strides, n, at - 2.5, &cursor).stood;
+  return passing (strides, n, at + 2.5, &cursor).stood - before;
+}
+
 /* Combines one member into @line, at every station of @guide that it passes. */
 static void
 add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
@@ -223,9 +232,12 @@ add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
     Stride before = after, here = passing (strides, n, i, &cursor);
     after = passing (strides, n, i + 0.5, &cursor);
 
-    if (describe (&before, &here, &after, dimensions, row)
-        && belongs (guide, i, row, dimensions->axes))
-      act_line_combine (line, i, row, dimensions->axes);
+    if (!describe (&before, &here, &after, dimensions, row)
+        || !belongs (guide, i, row, dimensions->axes))
+      continue;
+    if (row[ACT_STOPS] > 0)
+      row[ACT_STOPS] = row[ACT_DWELL] / stood_around (strides, n, i);
+    act_line_combine (line, i, row, dimensions->axes);
   }
 }
 
@@ -305,17 +317,23 @@ smooth (ActLine *line)
     smooth_column (line, act_quantity (q).column + act_quantity (q).size);
 }
 
-/* The mean is by tracks, and of square roots so that neither fragments nor voyages rule it. */
+/* The median by tracks, so that neither fragments nor a wild fix sets it. */
 double
 act_strand_usual_spacing (const ActGrouping *grouping)
 {
-  double sum = 0, weight = 0;
-  for (const ActGroup *group = grouping->groups; group < grouping->groups + grouping->n_groups;
-       group++) {
-    sum += group->weight * sqrt (act_path_extent (group->members[0].path));
-    weight += group->weight;
+  double (*extents)[2] = g_malloc_n (grouping->n_groups + 1, sizeof *extents), half = 0, usual = 0;
+  for (guint g = 0; g < grouping->n_groups; g++) {
+    extents[g][0] = act_path_extent (grouping->groups[g].members[0].path);
+    extents[g][1] = grouping->groups[g].weight;
+    half += extents[g][1] / 2;
   }
-  return weight > 0 ? pow (sum / weight, 2) / STATIONS_ACROSS : 0;
+  qsort (extents, grouping->n_groups, sizeof *extents, act_compare_doubles);
+  for (guint g = 0; g < grouping->n_groups && half > 0; g++) {
+    usual = extents[g][0];
+    half -= extents[g][1];
+  }
+  g_free (extents);
+  return usual / STATIONS_ACROSS;
 }
 
 ActLine *

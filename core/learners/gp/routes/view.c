@@ -172,10 +172,23 @@ name_movement (const ActGrouping *self, guint entry, guint exit)
   return found ? found->name : NULL;
 }
 
+/* How likely a track of @class_name is to take @group, up to a factor. */
+static double
+weigh_for_class (const ActGroup *group, const char *class_name)
+{
+  const double doubt = 0.05; /* that the members show every class that goes this way */
+  guint alike = 0;
+
+  for (guint m = 0; m < group->n_members; m++)
+    alike += !class_name || !group->members[m].path->class_name
+             || group->members[m].path->class_name == class_name;
+  return group->weight * (doubt + (double) alike / group->n_members);
+}
+
 /* Between two close routes, such as adjacent lanes, it matters how offsets and ends vary together.
  * Returns: whether the log-odds by that, averaged with those by the fit, favour @second */
 static gboolean
-overturns (const View *self, const ActShape *shape, Rank first, Rank second)
+overturns (const View *self, const ActShape *shape, const char *class_name, Rank first, Rank second)
 {
   if (!(first.weight - second.weight < CLOSE_CALL))
     return FALSE;
@@ -183,13 +196,14 @@ overturns (const View *self, const ActShape *shape, Rank first, Rank second)
   ActTrace trace = act_trace_make (0, shape, &self->scale);
   double odds = act_corridor_density (self->corridors[second.index], &trace, &self->scale)
                 - act_corridor_density (self->corridors[first.index], &trace, &self->scale)
-                + log (self->groups[second.index].weight / self->groups[first.index].weight);
+                + log (weigh_for_class (&self->groups[second.index], class_name)
+                       / weigh_for_class (&self->groups[first.index], class_name));
   return odds > first.weight - second.weight;
 }
 
 /* Returns: (nullable): the likeliest group that is a route */
 static const ActGroup *
-find_route (const View *self, const ActShape *shape)
+find_route (const View *self, const ActShape *shape, const char *class_name)
 {
   Rank first = { 0, -INFINITY }, second = first;
 
@@ -197,14 +211,16 @@ find_route (const View *self, const ActShape *shape)
     if (self->groups[g].route == ACT_NO_ID)
       continue;
     Rank rank = { g, act_corridor_fit (self->corridors[g], shape, ACT_FIT_LOOSE, &self->scale) };
-    if (rank.weight == -INFINITY || (rank.weight += log (self->groups[g].weight)) <= second.weight)
+    if (rank.weight == -INFINITY
+        || (rank.weight += log (weigh_for_class (&self->groups[g], class_name))) <= second.weight)
       continue;
     second = rank.weight > first.weight ? first : rank;
     first = rank.weight > first.weight ? rank : first;
   }
   if (first.weight == -INFINITY)
     return NULL;
-  return &self->groups[overturns (self, shape, first, second) ? second.index : first.index];
+  return &self->groups[overturns (self, shape, class_name, first, second) ? second.index
+                                                                          : first.index];
 }
 
 ActJourney
@@ -217,7 +233,7 @@ act_grouping_match (const ActGrouping *self, const ActPath *path)
     return journey;
   act_shape_from_path (&shape, path);
 
-  const ActGroup *group = find_route ((const View *) self, &shape);
+  const ActGroup *group = find_route ((const View *) self, &shape, path->class_name);
   if (group)
     journey = (ActJourney){ group->route, group->entry, group->exit, group->name };
   if (journey.entry == ACT_NO_ID && !path->cut_start)
