@@ -237,8 +237,6 @@ update_in_company (Pass *pass, ActFigure *figure)
                                  company);
   if (figure->fit.visible >= LEAST_VISIBLE && !is_enclosed (pass->crowd, figure))
     figure->unseen = 0;
-  if (figure->id)
-    act_figure_travel (figure);
 }
 
 static void
@@ -247,11 +245,13 @@ update (Pass *pass, ActFigure *figure)
   if (figure->measured.width > 0) {
     act_figure_measure (figure, pass->crowd->grid, pass->dt);
     figure->unseen = 0;
-    if (act_figure_travel (figure) && !figure->id)
-      figure->id = ++pass->crowd->last_id;
   } else if (figure->blob != ACT_UNASSIGNED) {
     update_in_company (pass, figure);
   }
+  /* Only by itself can a new figure prove to be an object. */
+  if (figure->blob != ACT_UNASSIGNED && (figure->id || figure->measured.width > 0)
+      && act_figure_travel (figure, pass->crowd->grid) && !figure->id)
+    figure->id = ++pass->crowd->last_id;
 }
 
 static gboolean

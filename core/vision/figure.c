@@ -1,5 +1,6 @@
 #include "core/vision/figure.h"
 #include <math.h>
+#include <string.h>
 
 /* Seconds over which size and look are learned: alone, and in company. */
 #define SIZE_MEMORY 0.4F
@@ -27,6 +28,9 @@
 /* To travel is to move this share of its size, over at least so many frames. */
 #define TRAVEL 0.25F
 #define LEAST_HITS 3
+
+/* The cosine of a turn that is a reversal. */
+#define BACKWARDS (-0.7F)
 
 /* The share of a running mean that @dt seconds replace. */
 static float
@@ -132,8 +136,15 @@ has_shifted (float near, float far, float distance)
   return MIN (near, far) > distance || MAX (near, far) < -distance;
 }
 
+static gboolean
+has_turned_back (const ActFigure *self)
+{
+  const float *u = self->heading, *v = self->filter.velocity;
+  return u[0] * v[0] + u[1] * v[1] < BACKWARDS * hypotf (u[0], u[1]) * hypotf (v[0], v[1]);
+}
+
 gboolean
-act_figure_travel (ActFigure *self)
+act_figure_travel (ActFigure *self, const ActGrid *grid)
 {
   ActBox box = act_figure_get_box (self), rest = self->rest;
   float distance = TRAVEL * act_box_filter_get_size (&self->filter) + 1;
@@ -143,6 +154,11 @@ act_figure_travel (ActFigure *self)
            || has_shifted (box.top - rest.top, act_box_bottom (box) - act_box_bottom (rest),
                            distance)))
     return FALSE;
+  gboolean replaced = act_grid_is_at_border (grid, rest) && has_turned_back (self);
+  if (replaced)
+    self->id = 0;
+  if (replaced || !act_grid_is_at_border (grid, box))
+    memcpy (self->heading, self->filter.velocity, sizeof self->heading);
   self->rest = box;
   self->still = 0;
   return TRUE;

@@ -10,8 +10,9 @@ G_BEGIN_DECLS
 typedef struct {
   ActBoxFilter filter;
   ActLook look;
-  guint64 id;  /* 0 until it has travelled */
-  ActBox rest; /* where it was when it last got somewhere */
+  guint64 id;       /* 0 until it has travelled */
+  ActBox rest;      /* where it was when it last got somewhere */
+  float heading[2]; /* its velocity when it last did so clear of the border */
 
   /* Seconds since it took shape, was at `rest`, was in sight, and had a blob of its own size. */
   float age, still, unseen, misfit;
@@ -34,8 +35,9 @@ void act_figure_measure (ActFigure *self, const ActGrid *grid, float dt);
 void act_figure_measure_in_company (ActFigure *self, const ActGrid *grid, float dt, ActBox blob,
                                     ActBox company);
 
-/* Returns: whether it has left `rest`, which then moves up to it */
-gboolean act_figure_travel (ActFigure *self);
+/* Returns: whether it has left `rest`, which then moves up to it. If it has come back from the
+ * border, it loses its id: more likely another object came in as the first went out. */
+gboolean act_figure_travel (ActFigure *self, const ActGrid *grid);
 
 /* Whether its pieces @a and @b are two objects that it has stood for. */
 gboolean act_figure_comes_apart (ActFigure *self, ActBox a, ActBox b);
