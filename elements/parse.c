@@ -39,23 +39,13 @@ start (GstActElement *element, GError **error)
   return self->parser != NULL;
 }
 
-static gboolean
-is_upstream_live (GstActParse *self)
-{
-  gboolean live = FALSE;
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  if (gst_pad_peer_query (self->parent.sinkpad, query))
-    gst_query_parse_latency (query, &live, NULL, NULL);
-  return live;
-}
-
 static void
 announce (GstActParse *self)
 {
   if (self->announced)
     return;
   self->announced = TRUE;
-  gboolean live = is_upstream_live (self);
+  gboolean live = gst_act_element_is_live (&self->parent);
   GST_OBJECT_LOCK (self);
   act_parser_set_lenient (
       self->parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);

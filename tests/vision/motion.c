@@ -61,12 +61,14 @@ typedef struct {
   double actor_width, actor_height, crossing; /* pixels, and seconds to cross the view */
   Light light;
   gboolean pole;
+  gboolean dense; /* several come into view overlapping, and cannot be told apart at first */
 } Street;
 
 static const Street STREETS[] = {
   { "people", 384, 288, 10, 2, 14, 38, 12 },
   { "small", 384, 288, 15, 2, 5, 12, 20 },
   { "large", 640, 360, 25, 2, 36, 90, 7 },
+  { "dense", 320, 240, 25, 2, 36, 90, 7, .dense = TRUE },
   { "cars", 640, 360, 30, 2, 70, 30, 3 },
   { "slow-camera", 384, 288, 4, 2, 14, 38, 12 },
   { "fast-camera", 320, 240, 60, 2, 14, 38, 6 },
@@ -105,7 +107,7 @@ test_street (gconstpointer data)
     shoot (&set, t, actors, G_N_ELEMENTS (actors));
   }
   g_test_message ("IDF1 %.3f with %" G_GUINT64_FORMAT " ids", score_get_idf1 (&set.score), set.ids);
-  g_assert_cmpfloat (score_get_idf1 (&set.score), >, 0.8);
+  g_assert_cmpfloat (score_get_idf1 (&set.score), >, street->dense ? 0.7 : 0.8);
 }
 
 /* Two cars queue for @wait seconds while the light changes, and drive on. */

@@ -248,7 +248,8 @@ test_rate_and_scale_lose_and_double_nothing (void)
   g_assert_cmpuint (act_test_events (plain, "track-end")->len, >=, 20);
   for (guint i = 0; i < G_N_ELEMENTS (changes); i++) {
     g_autofree char *tail = g_strdup_printf ("%s ! actlearn ! " ONCE "+state", changes[i]);
-    g_autoptr (GRegex) state = g_regex_new ("^{\"type\":\"state\".*\n", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr (GRegex) state =
+        g_regex_new ("^{\"type\":\"state\".*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     const char *text = play_crossing (FALSE, 0, tail);
     g_autofree char *once = g_regex_replace_literal (state, text, -1, 0, "", 0, NULL);
     g_assert_cmpstr (once, ==, plain);
