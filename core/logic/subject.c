@@ -1,4 +1,5 @@
 #include "core/logic/subject.h"
+#include "core/track/coast.h"
 #include <string.h>
 
 #define V ACT_MAX_AXES /* where velocity starts */
@@ -39,25 +40,10 @@ act_subject_observe (ActSubject *self, const ActState *state, gint64 time)
   memcpy (self->fields, state->fields, sizeof state->fields);
 }
 
-/* The Kalman prediction of @from over @dt, under white-noise acceleration. Its density q is read
- * from the covariance, as a settled filter has vv^2 = 2 q pv. */
 static void
-coast (const ActKinematics *from, double dt, ActKinematics *to)
+coast (ActKinematics *mode, double dt)
 {
-  *to = *from;
-  for (guint a = 0; a < V && dt > 0; a++) {
-    double pv = from->cov[a][V + a], vv = from->cov[V + a][V + a];
-    double q = pv > 0 ? vv * vv / (2 * pv) : 0;
-
-    to->mean[a] += dt * from->mean[V + a];
-    for (guint b = 0; b < V; b++) {
-      double of_velocity = from->cov[V + a][V + b], noise = a == b ? q * dt : 0;
-      to->cov[a][b] +=
-          dt * (from->cov[a][V + b] + from->cov[V + a][b] + dt * (of_velocity + noise / 3));
-      to->cov[a][V + b] = to->cov[V + b][a] = from->cov[a][V + b] + dt * (of_velocity + noise / 2);
-      to->cov[V + a][V + b] += noise;
-    }
-  }
+  act_coast (mode->mean, mode->mean + V, mode->cov, dt);
 }
 
 /* A mode predicts a position. Its velocity is the mean one on the way there from @state. */
@@ -82,15 +68,15 @@ act_subject_believe (const ActSubject *self, const ActRules *rules, guint outloo
 {
   if (outlook == ACT_NOW || !self->predictions) {
     belief->n = 1;
-    coast (&self->state, self->unseen + rules->horizons[outlook], belief->modes);
+    belief->modes[0] = self->state;
+    coast (belief->modes, self->unseen + rules->horizons[outlook]);
     return;
   }
   const ActPrediction *prediction = &self->predictions[outlook - 1];
 
   belief->n = prediction->n_modes;
   for (guint m = 0; m < belief->n; m++) {
-    ActKinematics predicted;
-    expand (&prediction->modes[m], &self->state, prediction->horizon, &predicted);
-    coast (&predicted, self->unseen, &belief->modes[m]);
+    expand (&prediction->modes[m], &self->state, prediction->horizon, &belief->modes[m]);
+    coast (&belief->modes[m], self->unseen);
   }
 }
