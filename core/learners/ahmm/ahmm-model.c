@@ -1,6 +1,7 @@
 #include "core/learners/ahmm/ahmm-model.h"
 #include "core/learners/ahmm/prospect.h"
 #include "core/learners/ahmm/pursuit.h"
+#include "core/learners/ahmm/verdict.h"
 #include "core/learners/gp/vector.h"
 
 struct _ActAhmmModel {
@@ -66,11 +67,12 @@ static ActJourney
 conclude (ActModel *model, const ActPath *path)
 {
   const ActHierarchy *hierarchy = hierarchy_of (model);
-  guint top = hierarchy->dbn ? act_hierarchy_identify (hierarchy, path) : ACT_UNOBSERVED;
-  if (top == ACT_UNOBSERVED)
+  ActVerdict verdict = act_verdict_reach (hierarchy, path);
+  if (!verdict.follows && !verdict.connects)
     return (ActJourney){ 0 };
-  const ActMapRoute *route = &hierarchy->map.routes[hierarchy->leaders[top]];
-  return (ActJourney){ route->id, route->entry, route->exit, route->name };
+  const ActLabel *route = &hierarchy->routes[verdict.way->top];
+  return (ActJourney){ verdict.follows ? route->id : ACT_NO_ID, verdict.way->entry,
+                       verdict.way->exit, route->name };
 }
 
 static guint

@@ -4,8 +4,8 @@
 G_BEGIN_DECLS
 
 /* Every state also emits a faint, even background of this density, about what its Gaussians have at
- * five deviations. So no track is impossible, and an outlier moves no Gaussian. */
-#define ACT_BACKGROUND 1e-6
+ * four or five deviations. So no track is impossible, and an outlier moves no Gaussian. */
+#define ACT_BACKGROUND 1e-5
 
 typedef double ActPoint[ACT_MAX_AXES];
 

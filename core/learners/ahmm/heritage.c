@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/heritage.h"
+#include "core/learners/ahmm/verdict.h"
 #include "core/learners/gp/vector.h"
 
 /* An old part and a new one are kin if they share this much of the smaller. */
@@ -99,12 +100,11 @@ call_witnesses (Family *family, const ActHierarchy *earlier, const ActCohort *co
 {
   guint n = MIN (cohort->members->len, WITNESSES);
   family->sizes[NEW][cohort->top] += cohort->weight;
-  for (guint m = 0; earlier->dbn && m < n; m++) {
-    guint old =
-        act_hierarchy_identify (earlier, g_array_index (cohort->members, ActMember, m).path);
-    if (old == ACT_UNOBSERVED)
-      continue;
-    family->shared[old * family->n[NEW] + cohort->top] += cohort->weight / n;
+  for (guint m = 0; m < n; m++) {
+    ActVerdict old =
+        act_verdict_reach (earlier, g_array_index (cohort->members, ActMember, m).path);
+    if (old.follows)
+      family->shared[old.way->top * family->n[NEW] + cohort->top] += cohort->weight / n;
   }
 }
 

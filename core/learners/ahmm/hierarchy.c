@@ -1,5 +1,6 @@
 #include "core/learners/ahmm/hierarchy.h"
 #include "core/learners/gp/vector.h"
+#include "core/math/linear.h"
 
 /* A step goes against a state if the cosine between their headings is below this. */
 #define AGAINST (-0.5)
@@ -49,31 +50,9 @@ act_hierarchy_explains (const ActHierarchy *self, guint state, double emission,
                                                                  : 1 - ACT_BACKGROUND / emission;
 }
 
-guint
-act_hierarchy_identify (const ActHierarchy *self, const ActPath *path)
+double
+act_hierarchy_misfit (const ActHierarchy *self, guint state, double emission)
 {
-  const ActDbn *dbn = self->dbn;
-  g_auto (ActWalk) walk = act_walk_path (&self->ruler, path);
-  if (walk.sequence.n < 2)
-    return ACT_UNOBSERVED;
-
-  g_autoptr (ActTrellis) trellis = act_trellis_new (dbn);
-  g_autofree double *steps = g_new0 (double, dbn->shape.n_tops);
-  double explained = 0;
-  act_trellis_smooth (trellis, &walk.sequence, NULL, NULL);
-  for (guint t = 0; t < walk.sequence.n; t++) {
-    const double *cells = act_trellis_cells (trellis, t), *states = act_trellis_states (trellis, t);
-    for (guint j = 0; j < dbn->n_cells; j++)
-      steps[dbn->cells[j].top] += cells[j];
-    for (guint s = 0; s < dbn->shape.n_states; s++)
-      if (states[s] > DBL_EPSILON)
-        explained += states[s]
-                     * act_hierarchy_explains (self, s, act_trellis_emissions (trellis, t)[s],
-                                               act_walk_step (&walk, t)->heading);
-  }
-
-  guint best = 0;
-  for (guint k = 1; k < dbn->shape.n_tops; k++)
-    best = steps[k] > steps[best] ? k : best;
-  return explained >= walk.sequence.n / 2.0 ? best : ACT_UNOBSERVED;
+  gsize n = self->sizes.mixtures;
+  return MAX (2 * log (act_sum (n, self->dbn->peaks + state * n) / emission), 0);
 }

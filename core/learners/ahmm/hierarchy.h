@@ -14,6 +14,9 @@ typedef struct {
   double stops, dwell;           /* as in #ActMapPoint */
 } ActSite;
 
+/* Where the tracks of an itinerary begin, and where they end. */
+typedef ActComponent ActGates[2];
+
 typedef struct {
   guint id;
   const char *name; /* interned, or %NULL */
@@ -31,6 +34,7 @@ typedef struct {
   ActPlan plan;
   ActDbn *dbn;
   ActSite *sites;                /* by state */
+  ActGates *gates;               /* by itinerary */
   ActLabel *routes, *activities; /* by top behaviour and by activity */
   guint last_route, last_activity;
 
@@ -64,9 +68,8 @@ act_hierarchy_activity (const ActHierarchy *self, guint cell)
                                      : self->plan.activity_of[self->dbn->state_of[cell]];
 }
 
-/* Whole-track smoothing. Returns: the top behaviour that @path spends longest in, or
- * %ACT_UNOBSERVED if under half of it is explained */
-guint act_hierarchy_identify (const ActHierarchy *self, const ActPath *path);
+/* The @emission of @state as a squared distance from it, which the background bounds. */
+double act_hierarchy_misfit (const ActHierarchy *self, guint state, double emission);
 
 /* How likely it is that a step with @heading and the @emission of @state was taken in that state.
  */

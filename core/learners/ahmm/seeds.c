@@ -6,12 +6,13 @@
 #define SPACING 2.0
 
 /* A few tracks say little of how wide a way is. A state keeps this variance, in square strides,
- * over the number of its tracks. */
-#define DOUBT 0.5
+ * over the number of its tracks. Less counts towards sharing it, lest young lanes be joined. */
+#define DOUBT 4.0
+#define DOUBT_IN_SHARING 0.5
 
 /* Two states are one if their difference is below this: about one deviation across, half the
- * spacing along, or 25 degrees. */
-#define SAME 0.6
+ * spacing along, or 20 degrees. */
+#define SAME 0.45
 #define TURN_COST 3.0
 
 /* Ways share no fewer states in a row than this, as ways that cross or touch do not merge. */
@@ -34,12 +35,6 @@ seed_at (const Field *field, guint index)
   return &g_array_index (field->seeds, ActSeed, index);
 }
 
-static double
-least_variance (const ActSeed *seed, const ActSyllabus *syllabus)
-{
-  return syllabus->noise * syllabus->noise + DOUBT / seed->tracks;
-}
-
 static void
 absorb (ActSeed *self, const ActSeed *other)
 {
@@ -51,7 +46,7 @@ static double
 width2 (const Field *field, const ActSeed *seed)
 {
   return MAX (act_scatter_across (&seed->scatter, seed->heading, field->syllabus->axes),
-              least_variance (seed, field->syllabus));
+              DOUBT_IN_SHARING / seed->tracks);
 }
 
 /* Returns: how unlike two states are, or infinity if they are over @reach spacings apart */
@@ -271,7 +266,7 @@ act_seed_fit (const ActSeed *seed, const ActSyllabus *syllabus, ActComponent *co
   ActPoint left = { -sin (bearing), cos (bearing) };
   double width = sqrt (act_scatter_along (&seed->scatter, left));
   for (guint m = 0; m < n; m++) {
-    components[m].least = least_variance (seed, syllabus);
+    components[m].least = DOUBT / seed->tracks;
     act_component_fit (&components[m], &seed->scatter, syllabus->axes);
     for (guint i = 0; i < ACT_MAX_AXES; i++)
       components[m].mean[i] += width * left[i] * (2.0 * m + 1 - n) / n;

@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
   ActRuler ruler;
   guint axes;
-  double noise;    /* in strides */
   GArray *cohorts; /* ActCohort */
   GArray *walks;   /* ActWalk: of the members of each cohort in turn */
 } ActSyllabus;

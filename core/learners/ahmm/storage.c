@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Records of doubles alone are stored as plain arrays. */
-#define NUMBERS(type, n) ((n) * (guint) (sizeof (type) / sizeof (double)))
+#define NUMBERS(type, n) ((n) * (guint) (sizeof (type) / (sizeof (double))))
 
 /* No number is so large that its square, or a product of a few, overflows. */
 #define HUGE_NUMBER 1e50
@@ -80,6 +80,8 @@ act_hierarchy_write (const ActHierarchy *self, ActJsonWriter *json, const char *
   act_json_end_array (json);
   act_json_put_numbers (json, "sites", (double *) self->sites,
                         NUMBERS (ActSite, self->plan.n_states));
+  act_json_put_numbers (json, "gates", (double *) self->gates,
+                        NUMBERS (ActGates, self->plan.n_itineraries));
   act_json_put_numbers (json, "components", (double *) dbn->components,
                         NUMBERS (ActComponent, dbn->n_components));
   act_json_put_numbers (json, "probabilities", dbn->p.all, dbn->n_entries);
@@ -185,6 +187,9 @@ read_network (ActHierarchy *self, ActJsonReader *json, JsonObject *object)
 static void
 read_sites (ActHierarchy *self, ActJsonReader *json, JsonObject *object)
 {
+  self->gates = ACT_HIERARCHY_NEW (self, ActGates, self->plan.n_itineraries);
+  act_json_get_numbers (json, object, "gates", -HUGE_NUMBER, HUGE_NUMBER, (double *) self->gates,
+                        NUMBERS (ActGates, self->plan.n_itineraries));
   self->sites = ACT_HIERARCHY_NEW (self, ActSite, self->plan.n_states);
   act_json_get_numbers (json, object, "sites", -HUGE_NUMBER, HUGE_NUMBER, (double *) self->sites,
                         NUMBERS (ActSite, self->plan.n_states));

@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/stride.h"
+#include "core/learners/gp/routes/shape.h"
 #include "core/learners/gp/vector.h"
 
 void
@@ -6,6 +7,13 @@ act_ruler_measure (const ActRuler *self, const ActPoint position, ActPoint point
 {
   for (guint i = 0; i < ACT_MAX_AXES; i++)
     point[i] = (position[i] - self->origin[i]) / self->stride;
+}
+
+gboolean
+act_ruler_measure_end (const ActRuler *self, const ActPath *path, gboolean last, ActPoint point)
+{
+  act_ruler_measure (self, path->samples[last ? path->n - 1 : 0].position, point);
+  return !(last ? path->cut_end : path->cut_start);
 }
 
 /* The share of the way from `passed` to @goal at which it leaves the unit sphere round `step`. */
@@ -65,6 +73,19 @@ act_walk_path (const ActRuler *ruler, const ActPath *path)
   ActWalk walk = act_walk_samples (ruler, (ActWalker){ 0 }, path->samples, path->n);
   walk.sequence.ends = !path->cut_end && walk.sequence.n < ACT_MAX_STEPS;
   return walk;
+}
+
+ActWalk
+act_walk_shape (const ActRuler *ruler, const ActPath *path)
+{
+  ActShape shape;
+  ActSample samples[ACT_SHAPE_POINTS];
+  act_shape_from_path (&shape, path);
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
+    samples[i].t = i;
+    memcpy (samples[i].position, shape.points[i], sizeof (ActPoint));
+  }
+  return act_walk_path (ruler, &(ActPath){ ACT_SHAPE_POINTS, samples, .cut_end = path->cut_end });
 }
 
 void

@@ -19,6 +19,10 @@ typedef struct {
 
 void act_ruler_measure (const ActRuler *self, const ActPoint position, ActPoint point);
 
+/* Measures the first sample of @path, or the @last. Returns: whether the track was not cut there */
+gboolean act_ruler_measure_end (const ActRuler *self, const ActPath *path, gboolean last,
+                                ActPoint point);
+
 /* Start it zeroed. */
 typedef struct {
   guint64 steps;
@@ -41,6 +45,11 @@ typedef struct {
  * behaviour and the end are left unobserved. */
 ActWalk act_walk_samples (const ActRuler *ruler, ActWalker from, const ActSample *samples, guint n);
 ActWalk act_walk_path (const ActRuler *ruler, const ActPath *path);
+
+/* The same without time, and without any wandering at either end. That takes many steps in one
+ * place, which would outweigh the rest of the way. */
+ActWalk act_walk_shape (const ActRuler *ruler, const ActPath *path);
+
 void act_walk_clear (ActWalk *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ActWalk, act_walk_clear)
 

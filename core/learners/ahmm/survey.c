@@ -4,7 +4,10 @@
 #include "core/math/linear.h"
 #include "core/math/statistics.h"
 
-/* A seed counts this much beside the steps taken in its state. */
+/* Where tracks begin and end keeps this variance, in square strides, over their number. */
+#define GATE_DOUBT 8.0
+
+/* A seed counts this much beside the steps taken in its state, and a cut end beside a true one. */
 #define SEED_SHARE 0.01
 
 /* Speeds may differ by a tenth more than the few in a sample show. */
@@ -81,6 +84,22 @@ describe (Tally tally, const ActSeed *seed, double scene, guint axes)
   return site;
 }
 
+static void
+fit_gates (ActGates gates, const ActSyllabus *syllabus, const GArray *members)
+{
+  for (guint end = 0; end < 2; end++) {
+    ActScatter scatter = { 0 };
+    for (guint m = 0; m < members->len; m++) {
+      const ActMember *member = &g_array_index (members, ActMember, m);
+      ActPoint point;
+      gboolean whole = act_ruler_measure_end (&syllabus->ruler, member->path, end, point);
+      act_scatter_add (&scatter, point, member->weight * (whole ? 1 : SEED_SHARE));
+    }
+    gates[end].least = GATE_DOUBT / members->len;
+    act_component_fit (&gates[end], &scatter, syllabus->axes);
+  }
+}
+
 void
 act_survey (ActHierarchy *self, const ActSyllabus *syllabus, const ActSequence *sequences,
             const ActSeed *seeds)
@@ -98,6 +117,9 @@ act_survey (ActHierarchy *self, const ActSyllabus *syllabus, const ActSequence *
     tally_walk (tallies, n_states, trellis, walk, usual);
     scene = act_moments_combine (scene, (ActMoments){ walk->sequence.weight, log (usual) });
   }
+  self->gates = ACT_HIERARCHY_NEW (self, ActGates, syllabus->cohorts->len);
+  for (guint c = 0; c < syllabus->cohorts->len; c++)
+    fit_gates (self->gates[c], syllabus, g_array_index (syllabus->cohorts, ActCohort, c).members);
   self->sites = ACT_HIERARCHY_NEW (self, ActSite, n_states);
   for (guint s = 0; s < n_states; s++)
     self->sites[s] = describe (tallies[s], &seeds[s], scene.mean, syllabus->axes);

@@ -4,8 +4,8 @@
 #include "core/learners/ahmm/seeds.h"
 G_BEGIN_DECLS
 
-/* Sets the sites of @self, given the top behaviour of each walk of @syllabus in @sequences. A state
- * that no track takes is described by its seed. */
+/* Sets the sites and gates of @self, given the top behaviour of each walk of @syllabus in
+ * @sequences. A state that no track takes is described by its seed. */
 void act_survey (ActHierarchy *self, const ActSyllabus *syllabus, const ActSequence *sequences,
                  const ActSeed *seeds);
 

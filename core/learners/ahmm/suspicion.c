@@ -1,6 +1,5 @@
 #include "core/learners/ahmm/suspicion.h"
 #include "core/learners/gp/vector.h"
-#include "core/math/linear.h"
 #include "core/math/statistics.h"
 
 enum {
@@ -28,29 +27,22 @@ enum {
 
 /* The state that suits a step best, of those that go one way. */
 typedef struct {
-  double emission, share; /* the second as a share of its peak */
+  double emission, misfit;
 } Fit;
-
-static double
-misfit (const Fit *fit)
-{
-  return -2 * log (fit->share);
-}
 
 static void
 find_fits (const ActHierarchy *hierarchy, const ActWalker *walker, const double *emissions,
            Fit *along, Fit *against)
 {
-  gsize n = hierarchy->sizes.mixtures;
-  *along = *against = (Fit){ ACT_BACKGROUND, ACT_BACKGROUND };
+  *along = *against = (Fit){ ACT_BACKGROUND, -2 * log (ACT_BACKGROUND) };
   for (guint s = 0; s < hierarchy->plan.n_states; s++) {
     if (emissions[s] < 2 * ACT_BACKGROUND)
       continue;
     double cosine = walker->steps > 1 ? act_dot (walker->heading, hierarchy->sites[s].heading) : 1;
-    double share = MIN (emissions[s] / act_sum (n, hierarchy->dbn->peaks + s * n), 1);
+    double misfit = act_hierarchy_misfit (hierarchy, s, emissions[s]);
     Fit *fit = cosine > 0 ? along : against;
-    if (fabs (cosine) > ALONG && share > fit->share)
-      *fit = (Fit){ emissions[s], share };
+    if (fabs (cosine) > ALONG && misfit < fit->misfit)
+      *fit = (Fit){ emissions[s], misfit };
   }
 }
 
@@ -71,11 +63,11 @@ act_suspicion_step (ActSuspicion *self, const ActHierarchy *hierarchy, const Act
 {
   Fit along, against;
   find_fits (hierarchy, walker, emissions, &along, &against);
-  gboolean fits = misfit (&along) < FITS;
+  gboolean fits = along.misfit < FITS;
   double loss = MAX (log (along.emission / likelihood), 0), *of = self->surprise.of;
-  of[MEASURE_PLACE] += (misfit (&along) - of[MEASURE_PLACE]) * RENEWAL;
+  of[MEASURE_PLACE] += (along.misfit - of[MEASURE_PLACE]) * RENEWAL;
   of[MEASURE_SEQUENCE] += (2 * loss - of[MEASURE_SEQUENCE]) * RENEWAL;
-  self->opposed += ((!fits && misfit (&against) < FITS) - self->opposed) * PACE_RENEWAL;
+  self->opposed += ((!fits && against.misfit < FITS) - self->opposed) * PACE_RENEWAL;
   if (fits)
     judge_speed (self, &hierarchy->sites[state], walker);
 

@@ -8,7 +8,7 @@
 /* Strides across a usual track. Noise may lengthen them, as a standing object should take no steps,
  * but only so far. The longest track must fit an itinerary. */
 #define STRIDES 32
-#define FEWEST_STRIDES 12
+#define FEWEST_STRIDES 20
 #define MOST_STRIDES 128
 #define JITTER 6.0
 
@@ -65,7 +65,6 @@ measure_scene (ActHierarchy *self, ActSyllabus *syllabus)
   self->ruler.stride = MAX (stride, longest / MOST_STRIDES);
   memcpy (self->ruler.origin, first->samples[0].position, sizeof self->ruler.origin);
   syllabus->ruler = self->ruler;
-  syllabus->noise = self->map.noise / self->ruler.stride;
 }
 
 /* Appends the sequence of each member to @held, and to @freed with only a named top observed. */
