@@ -60,8 +60,12 @@ act_square_multiply (guint n, const double *a, gboolean transposed, guint column
                      double *y)
 {
   HOLD_BLAS;
-  cblas_dgemm (CblasColMajor, transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, (int) n,
-               (int) columns, (int) n, 1.0, a, (int) n, x, (int) n, 0.0, y, (int) n);
+  enum CBLAS_TRANSPOSE how = transposed ? CblasTrans : CblasNoTrans;
+  if (columns == 1)
+    cblas_dgemv (CblasColMajor, how, (int) n, (int) n, 1.0, a, (int) n, x, 1, 0.0, y, 1);
+  else
+    cblas_dgemm (CblasColMajor, how, CblasNoTrans, (int) n, (int) columns, (int) n, 1.0, a, (int) n,
+                 x, (int) n, 0.0, y, (int) n);
 }
 
 void

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Each room is drawn this many times. The home's three folds come to the same. */
-#define DRAWS 20
+#define DRAWS 9
 
 #define N_STAGES 4 /* a quarter, half and three quarters of the way, and the finished track */
 

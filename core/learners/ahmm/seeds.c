@@ -7,7 +7,7 @@
 
 /* A few tracks say little of how wide a way is. A state keeps this variance, in square strides,
  * over the number of its tracks. Less counts towards sharing it, lest young lanes be joined. */
-#define DOUBT 4.0
+#define DOUBT 8.0
 #define DOUBT_IN_SHARING 0.5
 
 /* Two states are one if their difference is below this: about one deviation across, half the

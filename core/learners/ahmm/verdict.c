@@ -3,7 +3,7 @@
 
 /* The network takes steps as independent, but a track keeps its offset for many. Beside the two
  * ends of a track, each step counts as this much of an observation. */
-#define TRUST 0.25
+#define TRUST 0.2
 
 /* Tracks are lost and found on the way, so ends follow Student's t with these degrees of freedom.
  */
