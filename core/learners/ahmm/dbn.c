@@ -6,7 +6,7 @@
 #define RESERVE 0.01
 
 /* Past this squared distance a Gaussian is lost in the rounding of the background. */
-#define FAR 120.0
+#define FAR 100.0
 
 static guint
 list_members (const guint8 *flags, guint n, guint *members)
@@ -53,6 +53,21 @@ number_pairs (ActDbn *self)
       *number = ++self->n_pairs;
     }
     self->pair_of[j] = *number - 1;
+  }
+}
+
+static void
+find_runs (ActDbn *self)
+{
+  self->runs = g_array_new (FALSE, FALSE, sizeof (ActRun));
+  for (guint first = 0, j = 1; j <= self->n_cells; j++) {
+    if (j < self->n_cells && self->cells[j].top == self->cells[first].top
+        && self->state_of[j] == self->state_of[j - 1] + 1
+        && self->pair_of[j] == self->pair_of[j - 1] + 1)
+      continue;
+    g_array_append_vals (self->runs,
+                         &(ActRun){ first, j, self->state_of[first], self->pair_of[first] }, 1);
+    first = j;
   }
 }
 
@@ -122,6 +137,7 @@ act_dbn_new (const ActDbnShape *shape, const guint8 *calls, const guint8 *applie
   for (gsize b = 0; b < shape->n_blocks; b++)
     add_block (self, b, calls + b * shape->n_tops, applies + b * shape->n_states);
   number_pairs (self);
+  find_runs (self);
 
   self->n_components = shape->n_states * shape->n_mixtures;
   self->n_entries = shape->n_tops + 2 * self->n_cells + self->n_moves + 2 * self->n_slots
@@ -149,6 +165,7 @@ act_dbn_free (ActDbn *self)
   g_free (self->state_of);
   g_free (self->pair_of);
   g_free (self->pair_state);
+  g_array_unref (self->runs);
   g_free (self->distribution_of);
   g_free (self->p.all);
   g_free (self->components);

@@ -26,6 +26,13 @@ typedef struct {
   guint slot; /* numbers its (lower behaviour, state) */
 } ActCell;
 
+/* Cells of one top behaviour whose states and pairs both count up, so that a loop over them needs
+ * no index. */
+typedef struct {
+  guint first, end;
+  guint state, pair; /* of the first */
+} ActRun;
+
 /* Probabilities, or their expected counts. A flag has all its "no" and then all its "yes". */
 typedef struct {
   double *all;    /* the block of memory that holds the rest */
@@ -47,6 +54,7 @@ typedef struct {
   ActCell *cells;
   guint *state_of, *pair_of; /* by cell; a pair is a (top behaviour, state) that occurs */
   guint *pair_state;
+  GArray *runs;           /* ActRun */
   guint *distribution_of; /* by entry of the tables: those with the same number sum to one */
 
   ActTables p;

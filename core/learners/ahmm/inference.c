@@ -1,6 +1,7 @@
 /* A step is taken one factor at a time: lower behaviours end, top ones finish and are chosen, lower
  * ones are called, and each moves by one matrix product. The way back is its adjoint. */
 #include "core/learners/ahmm/inference.h"
+#include "core/forecast/lanes.h"
 #include "core/math/linear.h"
 #include <math.h>
 
@@ -24,7 +25,8 @@ typedef struct {
 struct _ActTrellis {
   const ActDbn *dbn;
   Span *spans;
-  guint n_spans;
+  ActRun *runs; /* of the same cells */
+  guint n_spans, n_runs;
   gsize width, capacity; /* doubles in a slice, and slices */
   double *slices;
   double *later;                    /* by cell: the scaled likelihood of the later steps */
@@ -34,8 +36,14 @@ struct _ActTrellis {
 
 #define FOR_EACH_SPAN(span)                                                                        \
   for (const Span *span = self->spans; span < self->spans + self->n_spans; span++)
+
+/* Loops over the cells @j, with their `state` and `pair`. No two turns of the inner loop touch the
+ * same element, so it can be vectorised. */
 #define FOR_EACH_CELL(j)                                                                           \
-  FOR_EACH_SPAN (span) for (gsize j = span->first, end = span->end; j < end; j++)
+  for (const ActRun *run = self->runs; run < self->runs + self->n_runs; run++)                     \
+  _Pragma ("GCC ivdep") for (gsize j = run->first, end = run->end, state = run->state,             \
+                             pair = run->pair;                                                     \
+                             j < end; j++, state++, pair++)
 
 static Slice
 slice_at (const ActTrellis *self, guint t)
@@ -60,7 +68,12 @@ set_up (ActTrellis *self, guint steps, guint top)
     self->slices = g_new (double, steps * self->width);
     self->capacity = steps;
   }
-  self->n_spans = 0;
+  self->n_spans = self->n_runs = 0;
+  for (guint i = 0; i < dbn->runs->len; i++) {
+    const ActRun *run = &g_array_index (dbn->runs, ActRun, i);
+    if (top == ACT_UNOBSERVED || top == dbn->cells[run->first].top)
+      self->runs[self->n_runs++] = *run;
+  }
   for (const ActBlock *b = dbn->blocks; b < dbn->blocks + dbn->shape.n_blocks; b++) {
     guint n = b->n_states, end = b->cell + b->n_callers * n;
     if (top == ACT_UNOBSERVED)
@@ -78,6 +91,7 @@ act_trellis_new (const ActDbn *dbn)
   ActTrellis *self = g_new0 (ActTrellis, 1);
   self->dbn = dbn;
   self->spans = g_new (Span, dbn->shape.n_blocks);
+  self->runs = g_new (ActRun, dbn->runs->len);
   self->width = 3 * cells + 2 * states + dbn->n_components + 1;
   self->later = g_new (double, cells + 3 * pairs + 2 * states);
   self->ended = self->later + cells;
@@ -92,6 +106,7 @@ void
 act_trellis_free (ActTrellis *self)
 {
   g_free (self->spans);
+  g_free (self->runs);
   g_free (self->slices);
   g_free (self->later);
   g_free (self);
@@ -106,7 +121,7 @@ terminate (ActTrellis *self, const double *belief)
   const ActDbn *dbn = self->dbn;
   memset (self->ended, 0, dbn->n_pairs * sizeof (double));
   FOR_EACH_CELL (j)
-  self->ended[dbn->pair_of[j]] += belief[j] * dbn->give[j];
+    self->ended[pair] += belief[j] * dbn->give[j];
   if (dbn->shape.fixed)
     return self->ended;
 
@@ -126,15 +141,15 @@ advance (ActTrellis *self, const double *before, double *restrict leaving, doubl
   if (act_dbn_terminates (dbn)) {
     const double *ready = terminate (self, before);
     FOR_EACH_CELL (j)
-    leaving[j] = before[j] * dbn->keep[j] + ready[dbn->pair_of[j]] * dbn->p.call[j];
+      leaving[j] = before[j] * dbn->keep[j] + ready[pair] * dbn->p.call[j];
   } else {
     FOR_EACH_CELL (j)
-    leaving[j] = before[j] * dbn->keep[j];
+      leaving[j] = before[j] * dbn->keep[j];
   }
   /* after (top, s') = sum over s of leaving (top, s) B (s, s') */
   FOR_EACH_SPAN (span)
-  act_square_multiply (span->n, dbn->p.move + span->move, FALSE, span->rows, leaving + span->first,
-                       after + span->first);
+    act_square_multiply (span->n, dbn->p.move + span->move, FALSE, span->rows,
+                         leaving + span->first, after + span->first);
 }
 
 static void
@@ -142,15 +157,18 @@ begin (const ActTrellis *self, double *belief)
 {
   const ActDbn *dbn = self->dbn;
   FOR_EACH_CELL (j)
-  belief[j] = dbn->p.prior[dbn->cells[j].top] * dbn->p.start[j];
+    belief[j] = dbn->p.prior[dbn->cells[j].top] * dbn->p.start[j];
 }
 
 static double
 total_of (const ActTrellis *self, const double *belief)
 {
   double total = 0;
-  FOR_EACH_SPAN (span)
-  total += act_sum (span->end - span->first, belief + span->first);
+  FOR_EACH_SPAN (span) {
+#pragma omp simd reduction(+ : total)
+    for (gsize j = span->first; j < span->end; j++)
+      total += belief[j];
+  }
   return total;
 }
 
@@ -159,21 +177,20 @@ normalise (const ActTrellis *self, double *belief, double total)
 {
   double factor = 1 / total, least = NEGLIGIBLE * total;
   FOR_EACH_CELL (j)
-  belief[j] = belief[j] > least ? belief[j] * factor : 0;
+    belief[j] = belief[j] > least ? belief[j] * factor : 0;
 }
 
 /* Returns: the likelihood of @point */
 static double
 observe (const ActTrellis *self, const Slice *slice, double *restrict belief, const ActPoint point)
 {
-  double total = 0;
   act_dbn_emit (self->dbn, point, slice->densities, slice->emissions);
   FOR_EACH_CELL (j)
-  total += belief[j] *= slice->emissions[self->dbn->state_of[j]];
-  return total;
+    belief[j] *= slice->emissions[state];
+  return total_of (self, belief);
 }
 
-double
+ACT_VECTORISED double
 act_trellis_filter (ActTrellis *self, double *belief, gboolean first, const ActPoint point)
 {
   set_up (self, 1, ACT_UNOBSERVED);
@@ -217,13 +234,12 @@ conclude (ActTrellis *self, const double *belief, gboolean ends)
 {
   const ActDbn *dbn = self->dbn;
   double total = 0;
-  FOR_EACH_CELL (j)
-  {
-    self->later[j] = ends ? dbn->p.stop[dbn->n_pairs + dbn->pair_of[j]] : 1;
+  FOR_EACH_CELL (j) {
+    self->later[j] = ends ? dbn->p.stop[dbn->n_pairs + pair] : 1;
     total += belief[j] * self->later[j];
   }
   FOR_EACH_CELL (j)
-  self->later[j] /= total;
+    self->later[j] /= total;
   return total;
 }
 
@@ -231,15 +247,13 @@ conclude (ActTrellis *self, const double *belief, gboolean ends)
 static void
 combine (const ActTrellis *self, const Slice *now)
 {
-  const guint *state_of = self->dbn->state_of;
   double factor = 1 / *now->scale;
   memset (now->states, 0, self->dbn->shape.n_states * sizeof (double));
-  FOR_EACH_CELL (j)
-  {
-    double later = now->belief[j] * self->later[j] > NEGLIGIBLE ? self->later[j] : 0;
+  FOR_EACH_CELL (j) {
+    double later = self->later[j] * (now->belief[j] * self->later[j] > NEGLIGIBLE);
     now->belief[j] *= later;
-    now->states[state_of[j]] += now->belief[j];
-    now->arriving[j] = later * now->emissions[state_of[j]] * factor;
+    now->states[state] += now->belief[j];
+    now->arriving[j] = later * now->emissions[state] * factor;
   }
 }
 
@@ -273,20 +287,18 @@ retreat_calls (ActTrellis *self, const double *before, ActCounts *counts, double
   const ActDbn *dbn = self->dbn;
   const double *ready = counts ? terminate (self, before) : NULL;
   memset (self->wanted, 0, dbn->n_pairs * sizeof (double));
-  FOR_EACH_CELL (j)
-  {
+  FOR_EACH_CELL (j) {
     double called = self->later[j] * dbn->p.call[j];
-    self->wanted[dbn->pair_of[j]] += called;
+    self->wanted[pair] += called;
     if (counts)
-      counts->tables.call[j] += weight * ready[dbn->pair_of[j]] * called;
+      counts->tables.call[j] += weight * ready[pair] * called;
   }
   if (!dbn->shape.fixed)
     retreat_top (self, counts, weight);
 
-  FOR_EACH_CELL (j)
-  {
+  FOR_EACH_CELL (j) {
     double kept = self->later[j] * dbn->keep[j];
-    double given = self->wanted[dbn->pair_of[j]] * dbn->give[j];
+    double given = self->wanted[pair] * dbn->give[j];
     self->later[j] = kept + given;
     if (counts) {
       counts->kept[j] += weight * before[j] * kept;
@@ -302,14 +314,13 @@ retreat (ActTrellis *self, const Slice *now, ActCounts *counts, double weight)
   const double *before = now->belief - self->width;
   /* later (top, s) = sum over s' of B (s, s') arriving (top, s') */
   FOR_EACH_SPAN (span)
-  act_square_multiply (span->n, dbn->p.move + span->move, TRUE, span->rows,
-                       now->arriving + span->first, self->later + span->first);
+    act_square_multiply (span->n, dbn->p.move + span->move, TRUE, span->rows,
+                         now->arriving + span->first, self->later + span->first);
   if (act_dbn_terminates (dbn)) {
     retreat_calls (self, before, counts, weight);
     return;
   }
-  FOR_EACH_CELL (j)
-  {
+  FOR_EACH_CELL (j) {
     self->later[j] *= dbn->keep[j];
     if (counts)
       counts->kept[j] += weight * before[j] * self->later[j];
@@ -335,11 +346,10 @@ count_sequence (const ActTrellis *self, const ActSequence *sequence, ActCounts *
   const ActDbn *dbn = self->dbn;
   const double *first = slice_at (self, 0).belief, *last = slice_at (self, sequence->n - 1).belief;
   double weight = sequence->weight;
-  FOR_EACH_CELL (j)
-  {
+  FOR_EACH_CELL (j) {
     counts->tables.prior[dbn->cells[j].top] += weight * first[j];
     counts->tables.start[j] += weight * first[j];
-    counts->tables.stop[dbn->n_pairs + dbn->pair_of[j]] += sequence->ends ? weight * last[j] : 0;
+    counts->tables.stop[dbn->n_pairs + pair] += sequence->ends ? weight * last[j] : 0;
   }
   if (sequence->n == 1)
     return;
@@ -347,12 +357,12 @@ count_sequence (const ActTrellis *self, const ActSequence *sequence, ActCounts *
   /* moves (s, s') += sum over t of leaving (t, s) arriving (t, s') */
   Slice second = slice_at (self, 1);
   FOR_EACH_SPAN (span)
-  for (guint j = span->first; j < span->end; j += span->n)
-    act_add_outer_products (span->n, sequence->n - 1, self->width, weight, second.arriving + j,
-                            second.leaving + j, counts->tables.move + span->move);
+    for (guint j = span->first; j < span->end; j += span->n)
+      act_add_outer_products (span->n, sequence->n - 1, self->width, weight, second.arriving + j,
+                              second.leaving + j, counts->tables.move + span->move);
 }
 
-double
+ACT_VECTORISED double
 act_trellis_smooth (ActTrellis *self, const ActSequence *sequence, const double *belief,
                     ActCounts *counts)
 {

@@ -4,6 +4,7 @@ ahmm_parts = static_library('act-ahmm-parts',
     'chart.c', 'cohorts.c', 'dbn.c', 'em.c', 'emission.c', 'heritage.c', 'hierarchy.c',
     'inference.c', 'job.c', 'plan.c', 'prospect.c', 'pursuit.c', 'seeds.c', 'storage.c',
     'stride.c', 'survey.c', 'suspicion.c', 'training.c', 'verdict.c'),
+  c_args: '-fopenmp-simd',
   dependencies: gp_parts_dep,
   gnu_symbol_visibility: 'hidden',
   pic: true)

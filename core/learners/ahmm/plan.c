@@ -42,12 +42,12 @@ urge_at_branches (const ActPlan *self, double *urge)
 {
   g_autofree guint8 *passed = g_new0 (guint8, self->n_states + 1);
   FOR_EACH_ITINERARY (way)
-  for (guint i = 1; i < way->n; i++) {
-    guint from = way->states[i - 1], to = way->states[i];
-    passed[to] |= to == from + 1;
-    urge[from + 1] += to == from + 1 ? 0 : way->weight;
-    urge[to] += to == from + 1 ? 0 : way->weight;
-  }
+    for (guint i = 1; i < way->n; i++) {
+      guint from = way->states[i - 1], to = way->states[i];
+      passed[to] |= to == from + 1;
+      urge[from + 1] += to == from + 1 ? 0 : way->weight;
+      urge[to] += to == from + 1 ? 0 : way->weight;
+    }
   for (guint s = 0; s <= self->n_states; s++)
     urge[s] = passed[s] ? urge[s] : INFINITY;
 }
@@ -95,8 +95,7 @@ act_plan_cut (ActPlan *self, guint wanted)
   g_autofree double *urge = g_new0 (double, self->n_states + 1);
   g_autofree guint8 *begins = g_new0 (guint8, self->n_states);
   urge_at_branches (self, urge);
-  FOR_EACH_ITINERARY (way)
-  {
+  FOR_EACH_ITINERARY (way) {
     urge_unless_near (self, urge, way->states[0], way->weight);
     urge_unless_near (self, urge, way->states[way->n - 1] + 1, way->weight);
   }
@@ -131,14 +130,14 @@ prefer_itineraries (const ActPlan *self, ActDbn *dbn)
 {
   ActTables counts = act_dbn_new_tables (dbn);
   FOR_EACH_ITINERARY (way)
-  for (guint i = 0; i < way->n; i++) {
-    const ActBlock *block = &dbn->blocks[block_at (self, &dbn->shape, way, i)];
-    guint to = find_slot (dbn, block, way->states[i]);
-    for (guint back = 0; back <= MIN (i, REACH); back++) {
-      guint from = find_slot (dbn, block, way->states[i - back]);
-      counts.move[block->move + from * block->n_states + to] += back > 1 ? SKIP : 1;
+    for (guint i = 0; i < way->n; i++) {
+      const ActBlock *block = &dbn->blocks[block_at (self, &dbn->shape, way, i)];
+      guint to = find_slot (dbn, block, way->states[i]);
+      for (guint back = 0; back <= MIN (i, REACH); back++) {
+        guint from = find_slot (dbn, block, way->states[i - back]);
+        counts.move[block->move + from * block->n_states + to] += back > 1 ? SKIP : 1;
+      }
     }
-  }
   act_dbn_estimate (dbn, &counts);
   g_free (counts.all);
 }
@@ -154,12 +153,12 @@ act_plan_build (const ActPlan *self, guint axes, const ActSizes *sizes)
   g_autofree guint8 *applies = g_new0 (guint8, n_blocks * self->n_states);
 
   FOR_EACH_ITINERARY (way)
-  for (guint i = 0; i < way->n; i++) {
-    gsize block = block_at (self, &shape, way, i);
-    calls[block * self->n_tops + way->top] = TRUE;
-    for (guint back = 0; back <= MIN (i, REACH); back++)
-      applies[block * self->n_states + way->states[i - back]] = TRUE;
-  }
+    for (guint i = 0; i < way->n; i++) {
+      gsize block = block_at (self, &shape, way, i);
+      calls[block * self->n_tops + way->top] = TRUE;
+      for (guint back = 0; back <= MIN (i, REACH); back++)
+        applies[block * self->n_states + way->states[i - back]] = TRUE;
+    }
   ActDbn *dbn = act_dbn_new (&shape, calls, applies);
   prefer_itineraries (self, dbn);
   return dbn;
