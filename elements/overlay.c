@@ -196,10 +196,12 @@ draw_until (GstActOverlay *self, GstClockTime time)
   return flow;
 }
 
-/* Brings the canvas up to a frame at @pts. */
+/* Brings the canvas up to the frame of @buffer. Where a leaky queue has dropped frames, because the
+ * pictures take too long, their pictures are left out too. */
 static GstFlowReturn
-advance (GstActOverlay *self, GstClockTime pts)
+advance (GstActOverlay *self, GstBuffer *buffer)
 {
+  GstClockTime pts = GST_BUFFER_PTS (buffer);
   GstClockTime time = gst_segment_to_running_time (&self->segment, GST_FORMAT_TIME, pts);
   if (!GST_CLOCK_TIME_IS_VALID (time))
     return GST_FLOW_OK;
@@ -208,6 +210,8 @@ advance (GstActOverlay *self, GstClockTime pts)
     self->origin = self->first_pts = time;
   else if (time < self->last || (double) (time - self->last) > self->speed * LONGEST_PAUSE)
     self->origin += time - next_due (self);
+  while (GST_BUFFER_IS_DISCONT (buffer) && next_due (self) < time)
+    self->pictures++;
   GstFlowReturn flow = draw_until (self, time);
   self->last = time;
   return flow;
@@ -224,7 +228,7 @@ chain (GstActElement *element, GstBuffer *input)
   if (!gst_pad_has_current_caps (element->srcpad))
     return GST_FLOW_NOT_NEGOTIATED;
 
-  GstFlowReturn flow = self->blank && meta ? advance (self, GST_BUFFER_PTS (buffer)) : GST_FLOW_OK;
+  GstFlowReturn flow = self->blank && meta ? advance (self, buffer) : GST_FLOW_OK;
   if (meta)
     act_overlay_update (self->overlay, meta->frame);
   return self->blank ? flow : draw (self, gst_buffer_make_writable (g_steal_pointer (&buffer)), 0);

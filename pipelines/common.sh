@@ -4,6 +4,8 @@
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
 
+camera=()
+
 # Readers and decoders, and the H.264 encoder.
 video_packages=(gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav)
 
@@ -51,18 +53,18 @@ choose_tracking() {
 choose_camera() {
   [[ $1 == [a-z]*://* ]] || fail "a camera's address must begin with rtsp:// or the like" 2
   local address=${1//\\/%5C}
-  # shellcheck disable=SC2034
   camera=(actcamerasrc "uri=\"${address//\"/%22}\"")
 }
 
 # analyse ELEMENT...: runs the elements, which end in states, to events.jsonl, annotated.mp4 and the
 # model. Ctrl-C completes them, and so does the end of ACT_SECONDS if that is set.
+# A camera's video loses frames rather than hold up the events.
 # The encoder needs even sides, and the video is written in fragments to survive a crash.
 analyse() {
   local job=("$@" ! actlearn "model=${ACT_MODEL:-scene.actmodel}" ! actclassify
     ! actpredict 'horizons=1,2' ! tee name=both
     both. ! queue ! actenc ! filesink location=events.jsonl buffer-mode=unbuffered
-    both. ! queue ! actoverlay ! videoconvert ! videoscale
+    both. ! queue ${camera:+leaky=upstream} ! actoverlay ! videoconvert ! videoscale
     ! 'video/x-raw,format=I420,width=[16,8192,2],height=[16,8192,2]'
     ! x264enc speed-preset=veryfast tune=zerolatency pass=qual quantizer=23 bitrate=20000
     ! mp4mux fragment-duration=1000 ! filesink location=annotated.mp4)

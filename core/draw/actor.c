@@ -227,17 +227,21 @@ describe (const ActAppearance *self)
   return g_string_free (text, FALSE);
 }
 
-/* A box is labelled above, and a marker to the side of its way, clear of its trail and path. */
+/* A box is labelled above, and a marker to the side of its way, clear of its trail and path, and
+ * away from the middle, clear of the oncoming lane. */
 void
-act_appearance_draw_label (const ActAppearance *self, ActLabels *labels)
+act_appearance_draw_label (const ActAppearance *self, ActLabels *labels, ActDot middle)
 {
   static const ActDot sides[] = { { 0, -1 }, { 0, 1 }, { 1, 0 }, { -1, 0 } };
-  guint first = self->box.x == 0 && fabs (self->velocity.y) > fabs (self->velocity.x) ? 2 : 0;
+  guint first = self->box.x == 0 && self->at.y > middle.y;
+  if (self->box.x == 0 && fabs (self->velocity.y) > fabs (self->velocity.x))
+    first = 2 + (self->at.x < middle.x);
+
   g_autofree char *text = describe (self);
   ActLabel label = { text, self->colour, act_actor_get_warning (self->actor) != NULL };
 
   for (guint i = 0; i < G_N_ELEMENTS (sides); i++) {
-    const ActDot *side = &sides[(first + i) % G_N_ELEMENTS (sides)];
+    const ActDot *side = &sides[first ^ i];
     double half = 0.5 * fabs (side->x * self->box.x + side->y * self->box.y);
     if (act_labels_try (labels, &label, self->box_centre, *side, MAX (half, ACT_MARKER_RADIUS) + 4))
       return;

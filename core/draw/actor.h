@@ -26,8 +26,8 @@ void act_appearance_draw_trail (const ActAppearance *self, cairo_t *cr);
 /* Its box, or else a marker that points the way it moves. */
 void act_appearance_draw_body (const ActAppearance *self, cairo_t *cr);
 
-/* Its id, and its warning or its activity, if there is room. */
-void act_appearance_draw_label (const ActAppearance *self, ActLabels *labels);
+/* Its id, and its warning or its activity, if there is room. @middle is that of the picture. */
+void act_appearance_draw_label (const ActAppearance *self, ActLabels *labels, ActDot middle);
 
 /* The radius of a marker. */
 #define ACT_MARKER_RADIUS 6.0

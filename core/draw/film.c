@@ -1,4 +1,5 @@
 #include "core/draw/film.h"
+#include "core/forecast/lanes.h"
 #include <string.h>
 
 /* Bytes are blended this many at a time. */
@@ -9,12 +10,14 @@
 #define HIGH 4
 #define AREA (WIDE * HIGH)
 
-/* A tile is kept as its position and, for each plane, rows of `keep` and then rows of `ink`:
+/* A tile is kept as its stamp and, for each plane, rows of `keep` and then rows of `ink`:
  *
  *   video = ink + video keep / 255 */
 typedef struct {
-  guint x, y;
-} Corner;
+  guint x, y;      /* in tiles */
+  guint count;     /* how many tiles in a row are alike, as on blank paper */
+  gboolean opaque; /* nothing is kept */
+} Stamp;
 
 /* The part of a tile in one plane. */
 typedef struct {
@@ -28,6 +31,7 @@ struct _ActFilm {
   Block blocks[ACT_MAX_CHANNELS];
   guint n_planes, tile_size;
   GByteArray *tiles;
+  guint32 last[AREA]; /* the pixels of the last tile */
 };
 
 static guint
@@ -41,7 +45,7 @@ act_film_new (const ActLayout *layout)
 {
   ActFilm *self = g_new (ActFilm, 1);
 
-  *self = (ActFilm){ *layout, .tile_size = sizeof (Corner), .tiles = g_byte_array_new () };
+  *self = (ActFilm){ *layout, .tile_size = sizeof (Stamp), .tiles = g_byte_array_new () };
   for (const ActChannel *c = layout->channels; c < layout->channels + layout->n_channels; c++) {
     self->n_planes = MAX (self->n_planes, c->plane + 1);
     self->blocks[c->plane] = (Block){
@@ -96,15 +100,30 @@ subsample (const ActChannel *channel, const guint32 *pixels, guint32 room[AREA /
   return room;
 }
 
+/* Sets byte @offset of every @step in the zeroed @out. Whole words let the commonest step be
+ * vectorised. */
+static void
+interleave (guint8 *restrict out, const guint8 *bytes, gsize n, gsize offset, gsize step)
+{
+  if (step == 1)
+    memcpy (out, bytes, n);
+  else if (step == sizeof (guint32))
+    for (gsize i = 0; i < n; i++)
+      ((guint32 *) out)[i] |= GUINT32_TO_LE ((guint32) bytes[i] << 8 * offset);
+  else
+    for (gsize i = 0; i < n; i++)
+      out[i * step + offset] = bytes[i];
+}
+
 /* Cairo's colours are premultiplied by their opacity, which suits any linear conversion. */
 static void
 develop_channel (const ActChannel *channel, const guint32 *tile, guint8 *keep, guint8 *ink)
 {
   guint32 room[AREA / 2];
-  guint8 keeps[AREA], inks[AREA];
+  guint8 keeps[AREA] = { 0 }, inks[AREA] = { 0 };
   const guint32 *pixels = subsample (channel, tile, room);
   const float *w = channel->weights;
-  gsize n = AREA >> (channel->x_shift + channel->y_shift), step = channel->step;
+  gsize n = AREA >> (channel->x_shift + channel->y_shift);
 
   for (gsize i = 0; i < n; i++) {
     int p = (int) pixels[i], opacity = (int) (pixels[i] >> 24);
@@ -113,36 +132,50 @@ develop_channel (const ActChannel *channel, const guint32 *tile, guint8 *keep, g
     keeps[i] = (guint8) ~opacity;
     inks[i] = (guint8) MIN (value, opacity);
   }
-  if (step == 1) {
-    memcpy (keep, keeps, n);
-    memcpy (ink, inks, n);
-    return;
-  }
-  for (gsize i = 0; i < n; i++) {
-    keep[i * step] = keeps[i];
-    ink[i * step] = inks[i];
-  }
+  interleave (keep, keeps, n, channel->offset, channel->step);
+  interleave (ink, inks, n, channel->offset, channel->step);
+}
+
+static guint8 *
+last_tile (const ActFilm *self)
+{
+  return self->tiles->data + self->tiles->len - self->tile_size;
 }
 
 static void
-add_tile (ActFilm *self, Corner corner, guint32 *first, gsize stride)
+add_tile (ActFilm *self, guint x, guint y, const guint32 pixels[AREA])
 {
-  guint32 pixels[AREA];
-  guint8 *tile = g_byte_array_set_size (self->tiles, self->tiles->len + self->tile_size)->data;
+  guint32 common = G_MAXUINT32;
 
-  tile += self->tiles->len - self->tile_size;
-  memset (tile, 0, self->tile_size);
-  memcpy (tile, &corner, sizeof corner);
-  for (gsize y = 0; y < HIGH; y++) {
-    memcpy (pixels + y * WIDE, first + y * stride, WIDE * sizeof *first);
-    memset (first + y * stride, 0, WIDE * sizeof *first);
-  }
+  g_byte_array_set_size (self->tiles, self->tiles->len + self->tile_size);
+  guint8 *tile = memset (last_tile (self), 0, self->tile_size);
+  for (gsize i = 0; i < AREA; i++)
+    common &= self->last[i] = pixels[i];
+  *(Stamp *) tile = (Stamp){ x, y, 1, common >> 24 == 0xff };
   for (guint i = 0; i < self->layout.n_channels; i++) {
     const ActChannel *channel = &self->layout.channels[i];
     const Block *block = &self->blocks[channel->plane];
-    guint8 *keep = tile + block->start + channel->offset;
+    guint8 *keep = tile + block->start;
     develop_channel (channel, pixels, keep, keep + (gsize) block->row * block->rows);
   }
+}
+
+/* Takes the tile at @x and @y, whose pixels begin at @first, and clears them. */
+static void
+lift_tile (ActFilm *self, guint x, guint y, guint32 *first, gsize stride)
+{
+  Stamp *last = self->tiles->len > 0 ? (Stamp *) last_tile (self) : NULL;
+  guint32 pixels[AREA];
+
+  for (gsize row = 0; row < HIGH; row++) {
+    memcpy (pixels + row * WIDE, first + row * stride, WIDE * sizeof *first);
+    memset (first + row * stride, 0, WIDE * sizeof *first);
+  }
+  if (last && last->y == y && last->x + last->count == x
+      && memcmp (pixels, self->last, sizeof pixels) == 0)
+    last->count++;
+  else
+    add_tile (self, x, y, pixels);
 }
 
 static gboolean
@@ -159,7 +192,7 @@ has_ink (const guint32 *first, gsize stride)
 
 G_STATIC_ASSERT (HIGH == 4);
 
-void
+ACT_VECTORISED void
 act_film_develop (ActFilm *self, cairo_surface_t *surface)
 {
   cairo_surface_flush (surface);
@@ -170,7 +203,7 @@ act_film_develop (ActFilm *self, cairo_surface_t *surface)
   for (guint y = 0; y < self->layout.height; y += HIGH)
     for (guint x = 0; x < self->layout.width; x += WIDE)
       if (has_ink (pixels + y * stride + x, stride))
-        add_tile (self, (Corner){ x / WIDE, y / HIGH }, pixels + y * stride + x, stride);
+        lift_tile (self, x / WIDE, y / HIGH, pixels + y * stride + x, stride);
   cairo_surface_mark_dirty (surface);
 }
 
@@ -186,9 +219,9 @@ lay_row (guint8 *restrict video, const guint8 *keep, const guint8 *ink, gsize n)
 }
 
 static void
-lay_block (const Block *block, Corner corner, const guint8 *keep, ActPlane plane)
+lay_block (const Block *block, Stamp stamp, const guint8 *keep, ActPlane plane)
 {
-  guint left = corner.x * block->row, top = corner.y * block->rows;
+  guint left = stamp.x * block->row, top = stamp.y * block->rows;
   gsize n = MIN (block->row, block->plane_row - left), size = (gsize) block->row * block->rows;
   guint rows = MIN (block->rows, block->plane_rows - top), row = block->row;
   guint8 *video = plane.data + (gssize) top * plane.stride + left;
@@ -196,20 +229,22 @@ lay_block (const Block *block, Corner corner, const guint8 *keep, ActPlane plane
   for (guint y = 0; y < rows; y++, keep += row, video += plane.stride) {
     gsize x = 0;
     for (; x + VECTOR <= n; x += VECTOR)
-      lay_row (video + x, keep + x, keep + size + x, VECTOR);
+      if (stamp.opaque)
+        memcpy (video + x, keep + size + x, VECTOR);
+      else
+        lay_row (video + x, keep + x, keep + size + x, VECTOR);
     if (G_UNLIKELY (x < n))
       lay_row (video + x, keep + x, keep + size + x, n - x);
   }
 }
 
-void
+ACT_VECTORISED void
 act_film_lay (const ActFilm *self, const ActPlane planes[ACT_MAX_CHANNELS])
 {
   for (guint at = 0; at < self->tiles->len; at += self->tile_size) {
     const guint8 *tile = self->tiles->data + at;
-    Corner corner;
-    memcpy (&corner, tile, sizeof corner);
-    for (guint p = 0; p < self->n_planes; p++)
-      lay_block (&self->blocks[p], corner, tile + self->blocks[p].start, planes[p]);
+    for (Stamp stamp = *(const Stamp *) tile; stamp.count > 0; stamp.count--, stamp.x++)
+      for (guint p = 0; p < self->n_planes; p++)
+        lay_block (&self->blocks[p], stamp, tile + self->blocks[p].start, planes[p]);
   }
 }

@@ -1,12 +1,13 @@
 #include "core/draw/labels.h"
 #include <math.h>
 
-#define MAX_CHARACTERS 28
+#define MAX_CHARACTERS 40
 #define HEIGHT 1.5 /* in font sizes */
 #define GAP 1.5
 
 typedef struct {
   ActDot centre, half;
+  gboolean is_label;
 } Box;
 
 struct _ActLabels {
@@ -68,6 +69,13 @@ draw_pill (cairo_t *cr, Box box, ActColour fill, ActColour rim)
   cairo_stroke (cr);
 }
 
+/* Three quarters as bright: thin text needs more contrast than a line. */
+static ActColour
+darken (ActColour colour)
+{
+  return colour - (colour >> 2 & 0x3f3f3f);
+}
+
 static char *
 shorten (const char *text)
 {
@@ -93,8 +101,23 @@ act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot aw
 
   ActColour ground = label->filled ? label->colour : ACT_COLOUR_WHITE;
   ActColour ink = label->filled ? ACT_COLOUR_WHITE : label->colour;
+  box.is_label = TRUE;
   g_array_append_val (self->boxes, box);
   draw_pill (self->cr, box, ground, ink);
-  act_pen_write (self->cr, (ActDot){ box.centre.x - 0.5 * width, box.centre.y }, ink, text);
+  act_pen_write (self->cr, (ActDot){ box.centre.x - 0.5 * width, box.centre.y },
+                 label->filled ? ink : darken (ink), text);
   return TRUE;
+}
+
+void
+act_labels_list_texts (const ActLabels *self, GArray *texts)
+{
+  for (guint i = 0; i < self->boxes->len; i++) {
+    const Box *box = &g_array_index (self->boxes, Box, i);
+    ActDot half = { box->half.x - 0.25 * box->half.y, 0.8 * box->half.y };
+    cairo_rectangle_t text = { box->centre.x - half.x, box->centre.y - half.y, 2 * half.x,
+                               2 * half.y };
+    if (box->is_label)
+      g_array_append_val (texts, text);
+  }
 }

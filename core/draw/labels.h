@@ -26,4 +26,7 @@ void act_labels_avoid (ActLabels *self, ActDot centre, double size);
 gboolean act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot away,
                          double clearance);
 
+/* Appends to @texts (element-type cairo_rectangle_t) the inside of each label drawn. */
+void act_labels_list_texts (const ActLabels *self, GArray *texts);
+
 G_END_DECLS

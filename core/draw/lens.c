@@ -92,7 +92,8 @@ place_line (const ActLens *self, const ActMapLine *line, ActMapPoint *points)
 }
 
 void
-act_lens_draw_map (const ActLens *self, cairo_t *cr, const ActMap *map, ActColour *colours)
+act_lens_draw_map (const ActLens *self, cairo_t *cr, const ActMap *map, ActColour *colours,
+                   GArray *names)
 {
   g_autofree ActMapActivity *activities = g_new (ActMapActivity, map->n_activities);
   g_autofree ActColour *chosen = g_new (ActColour, map->n_activities);
@@ -107,7 +108,7 @@ act_lens_draw_map (const ActLens *self, cairo_t *cr, const ActMap *map, ActColou
     placed.n_activities += activity->line.n >= 2;
     colours[i] = ACT_COLOUR_GREY;
   }
-  act_draw_backdrop (cr, &(cairo_matrix_t){ .xx = 1, .yy = 1 }, &placed, chosen);
+  act_draw_backdrop (cr, &(cairo_matrix_t){ .xx = 1, .yy = 1 }, &placed, chosen, names);
   for (guint i = 0; i < placed.n_activities; i++)
     colours[act_map_find_activity (map, activities[i].id)] = chosen[i];
 }

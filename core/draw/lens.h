@@ -21,7 +21,8 @@ gboolean act_lens_equal (const ActLens *a, const ActLens *b);
 gboolean act_lens_place (const ActLens *self, const double *position, ActDot *dot,
                          double jacobian[2][2]);
 
-/* Draws the activities of @map, and sets their @colours. */
-void act_lens_draw_map (const ActLens *self, cairo_t *cr, const ActMap *map, ActColour *colours);
+/* Draws the activities of @map, as act_draw_backdrop() does. */
+void act_lens_draw_map (const ActLens *self, cairo_t *cr, const ActMap *map, ActColour *colours,
+                        GArray *names);
 
 G_END_DECLS

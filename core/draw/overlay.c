@@ -11,7 +11,7 @@
 #define PLAIN_AREA (1280.0 * 720.0)
 #define LEAST_ZOOM 0.85
 
-#define LABEL_SIZE 11.5
+#define LABEL_SIZE 12.0
 
 /* A busy scene has a new model with nearly every picture. Its backdrop is kept for this many
  * pictures, or for this long if that is sooner. */
@@ -48,6 +48,7 @@ struct _ActOverlay {
   ActDot size; /* in the units of drawing, which are `zoom` pixels */
   cairo_surface_t *surface;
   Backdrop backdrop;
+  GArray *names; /* cairo_rectangle_t: where the backdrop has text */
   ActFilm *film;
 };
 
@@ -57,6 +58,7 @@ act_overlay_new (void)
   ActOverlay *self = g_new0 (ActOverlay, 1);
 
   self->cast = act_cast_new ();
+  self->names = g_array_new (FALSE, FALSE, sizeof (cairo_rectangle_t));
   return self;
 }
 
@@ -76,6 +78,7 @@ act_overlay_free (ActOverlay *self)
 {
   drop_layout (self);
   act_cast_free (self->cast);
+  g_array_unref (self->names);
   g_clear_pointer (&self->frame, act_frame_unref);
   g_free (self->calibration);
   g_free (self);
@@ -147,13 +150,14 @@ renew_backdrop (ActOverlay *self, const ActLens *lens, ActShow show)
   g_set_object (&backdrop->model, model);
   g_clear_pointer (&backdrop->colours, g_free);
   *backdrop = (Backdrop){ backdrop->film, model, NULL, *lens, show, self->frame->time };
+  g_array_set_size (self->names, 0);
 
   cairo_t *cr = begin_drawing (self);
   if (self->blank)
     act_canvas_draw (cr, lens, self->frame->space, self->size);
   if (model && show & ACT_SHOW_ACTIVITIES) {
     backdrop->colours = g_new (ActColour, map_of (model)->n_activities);
-    act_lens_draw_map (lens, cr, map_of (model), backdrop->colours);
+    act_lens_draw_map (lens, cr, map_of (model), backdrop->colours, self->names);
   }
   cairo_destroy (cr);
   act_film_develop (backdrop->film, self->surface);
@@ -209,7 +213,7 @@ paint (cairo_t *cr, const GArray *appearances, Layer layer, guint most)
 }
 
 static void
-label (cairo_t *cr, const GArray *appearances)
+label (cairo_t *cr, const GArray *appearances, ActDot size)
 {
   g_autoptr (ActLabels) labels = act_labels_new (cr, LABEL_SIZE);
   guint n = MIN (appearances->len, MAX_DETAILED);
@@ -218,7 +222,23 @@ label (cairo_t *cr, const GArray *appearances)
     act_labels_avoid (labels, g_array_index (appearances, ActAppearance, i).box_centre,
                       2 * ACT_MARKER_RADIUS);
   for (guint i = 0; i < n; i++)
-    act_appearance_draw_label (&g_array_index (appearances, ActAppearance, i), labels);
+    act_appearance_draw_label (&g_array_index (appearances, ActAppearance, i), labels,
+                               (ActDot){ size.x / 2, size.y / 2 });
+}
+
+/* Trails and predictions run along the ribbons, and must seem to pass under their names. */
+static void
+uncover_names (cairo_t *cr, const GArray *names)
+{
+  cairo_save (cr);
+  cairo_set_antialias (cr, CAIRO_ANTIALIAS_NONE);
+  cairo_set_operator (cr, CAIRO_OPERATOR_CLEAR);
+  for (guint i = 0; i < names->len; i++) {
+    const cairo_rectangle_t *name = &g_array_index (names, cairo_rectangle_t, i);
+    cairo_rectangle (cr, name->x, name->y, name->width, name->height);
+  }
+  cairo_fill (cr);
+  cairo_restore (cr);
 }
 
 static void
@@ -230,10 +250,11 @@ draw_objects (ActOverlay *self, const GArray *appearances, ActShow show, gint64 
     paint (cr, appearances, act_appearance_draw_predictions, MAX_DETAILED);
   if (show & ACT_SHOW_TRAILS)
     paint (cr, appearances, act_appearance_draw_trail, MAX_DETAILED);
+  uncover_names (cr, self->names);
   if (show & ACT_SHOW_OBJECTS)
     paint (cr, appearances, act_appearance_draw_body, G_MAXUINT);
   if (show & ACT_SHOW_LABELS)
-    label (cr, appearances);
+    label (cr, appearances, self->size);
   if (self->blank)
     act_canvas_draw_clock (cr, self->frame, time, self->size);
   cairo_destroy (cr);

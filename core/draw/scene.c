@@ -226,7 +226,8 @@ act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActDra
 }
 
 void
-act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActColour *colours)
+act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActColour *colours,
+                   GArray *names)
 {
   g_autoptr (GArray) figures = list_figures (map, ACT_DRAW_ACTIVITIES);
   ActPainter painter = { cr, view };
@@ -249,5 +250,6 @@ act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, A
   paint (&painter, figures, act_paint_arrows, MIN_DECORATED_LENGTH);
   annotate (&painter, figures, act_paint_name,
             map->n_activities > MAX_BACKDROP_ARROWS ? CROWDED_BACKDROP_NAMES : MAX_NAMES);
+  act_labels_list_texts (labels, names);
   cairo_restore (cr);
 }

@@ -20,8 +20,9 @@ void act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
                    ActDrawSubject subject);
 
 /* Draws only the ribbons, arrows and names of activities, as a backdrop for moving objects. Sets
- * the @colours that they got, in the order of @map. */
+ * the @colours that they got, in the order of @map, and appends to @names (element-type
+ * cairo_rectangle_t) where their names are. */
 void act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map,
-                        ActColour *colours);
+                        ActColour *colours, GArray *names);
 
 G_END_DECLS

@@ -57,13 +57,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-#ifdef __SANITIZE_ADDRESS__
-  /* gst-launch-1.0 is not sanitized, and can only load the plugin if the runtime comes first. The
-   * shell and its tools then have it too, and they leak. */
-  g_setenv ("LD_PRELOAD", ASAN_RUNTIME, TRUE);
-  g_setenv ("ASAN_OPTIONS", "detect_leaks=0", TRUE);
-#endif
-  g_setenv ("ACT_PREBUILT", g_test_get_dir (G_TEST_BUILT), TRUE);
+  use_this_build ();
   g_test_add_func ("/pipeline/junction", test_the_default_is_a_simulated_junction);
   g_test_add_func ("/pipeline/rerun", test_a_rerun_starts_afresh_and_overwrites_nothing);
   g_test_add_func ("/pipeline/mistakes", test_mistakes_are_explained);

@@ -21,6 +21,18 @@ spawn (int status, const char *program, const char *const *arguments)
   return (Output){ out, err };
 }
 
+void
+use_this_build (void)
+{
+#ifdef __SANITIZE_ADDRESS__
+  /* gst-launch-1.0 is not sanitized, and can only load the plugin if the runtime comes first. The
+   * shell and its tools then have it too, and they leak. */
+  g_setenv ("LD_PRELOAD", ASAN_RUNTIME, TRUE);
+  g_setenv ("ASAN_OPTIONS", "detect_leaks=0", TRUE);
+#endif
+  g_setenv ("ACT_PREBUILT", g_test_get_dir (G_TEST_BUILT), TRUE);
+}
+
 const char *
 write_fork (const char *name)
 {

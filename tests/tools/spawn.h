@@ -10,6 +10,9 @@ typedef struct {
 /* Runs @program with the %NULL-terminated @arguments, and asserts that it exits with @status. */
 Output spawn (int status, const char *program, const char *const *arguments);
 
+/* Makes the scripts in pipelines/ use the build under test. */
+void use_this_build (void);
+
 /* Returns: the path of a track file, in which 30 tracks go east along y = 0 and 10 more turn north
  * half way */
 const char *write_fork (const char *name);

@@ -4,9 +4,8 @@ if server_dep.found()
   programs += 'rtsp'
 endif
 needs = [
-  support_dep, video_dep, cairo_dep, server_dep,
-  declare_dependency(
-    link_with: static_library('rig', 'rig.c', '../tools/spawn.c', dependencies: support_dep)),
+  spawn_dep, cairo_dep, server_dep,
+  declare_dependency(link_with: static_library('video-rig', 'rig.c', dependencies: support_dep)),
 ]
 
 loaded += shared_module('gstspotter', 'spotter.c', dependencies: [gst_deps, video_dep])

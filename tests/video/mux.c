@@ -71,6 +71,18 @@ test_what_cannot_be_joined_is_refused (void)
                        "put actproject after each");
 }
 
+static void
+test_a_live_input_that_never_speaks_is_lost (void)
+{
+  ActTestRun *run =
+      act_test_run ("actmux name=m latency=100000000 timeout=1 ! actenc types=source" ACT_TEST_OUT
+                    " num-buffers=1 actsimsrc is-live=true ! m.sink_busy"
+                    " appsrc is-live=true format=time caps=" GST_ACT_STATES_CAPS " ! m.sink_mute");
+
+  g_assert_cmpuint (count_events (run->text->str, "source", "source", "mute"), ==, 1);
+  g_assert_cmpuint (act_test_stat (run, "m", "frames"), >, 1);
+}
+
 /* Live cameras on a simulated clock, each with one object that is always in view. */
 typedef struct {
   ActMergerSettings settings;
@@ -92,7 +104,7 @@ film (Site *site, guint camera, gint64 time, gint64 now)
     g_assert_true (act_merger_push (site->merger, site->inlets[camera], frame, TRUE, now, NULL));
 }
 
-/* Runs for two minutes. Returns: the events of all that came out, through actreason */
+/* Runs for two minutes. Returns: the events of all that came out, with those of a rule */
 static const char *
 simulate (Fault fault, ActMergerStats *stats)
 {
@@ -191,6 +203,7 @@ main (int argc, char **argv)
   g_test_add_func ("/mux/one-model", test_scenes_share_a_model_repeatably);
   g_test_add_func ("/mux/origins", test_origins_are_converted);
   g_test_add_func ("/mux/refusals", test_what_cannot_be_joined_is_refused);
+  g_test_add_func ("/mux/mute", test_a_live_input_that_never_speaks_is_lost);
   g_test_add_func ("/mux/stall", test_a_stalled_camera_stops_no_other);
   g_test_add_func ("/mux/clocks", test_wrong_clocks_are_aligned);
   return g_test_run ();

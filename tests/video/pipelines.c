@@ -59,7 +59,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  g_setenv ("ACT_PREBUILT", g_test_get_dir (G_TEST_BUILT), TRUE);
+  use_this_build ();
   g_test_add_func ("/pipelines/video-file", test_a_video_file_gives_events_and_a_video);
   g_test_add_func ("/pipelines/live", test_a_live_source_is_stopped_cleanly);
   g_test_add_func ("/pipelines/webcam", test_a_webcam_that_fails_is_waited_for);

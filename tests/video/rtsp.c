@@ -1,6 +1,7 @@
 /* Cameras that drop, on real RTSP servers that the test runs on 127.0.0.1. */
 #include "tests/video/rig.h"
 #include <gst/rtsp-server/rtsp-server.h>
+#include <sys/prctl.h>
 
 #define PASSWORD "open-sesame"
 
@@ -94,6 +95,13 @@ await (gsize offset, const char *text)
   g_error ("no event came with %s", text);
 }
 
+/* A test that fails must leave no pipeline calling a port that is no longer its own. */
+static void
+die_with_parent (gpointer unused)
+{
+  prctl (PR_SET_PDEATHSIG, SIGTERM);
+}
+
 static GSubprocess *
 launch (const char *name, const char **arguments)
 {
@@ -101,6 +109,7 @@ launch (const char *name, const char **arguments)
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_MERGE);
 
   arguments[0] = g_test_get_filename (G_TEST_DIST, "pipelines", name, NULL);
+  g_subprocess_launcher_set_child_setup (launcher, die_with_parent, NULL, NULL);
   g_subprocess_launcher_set_cwd (launcher, act_test_path (""));
   g_subprocess_launcher_set_stdout_file_path (launcher, act_test_path ("log"));
   return g_subprocess_launcher_spawnv (launcher, arguments, NULL);
@@ -168,8 +177,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  g_setenv ("ACT_PREBUILT", g_test_get_dir (G_TEST_BUILT), TRUE);
-  g_setenv ("ACT_SECONDS", "150", TRUE); /* so that a failed test leaves nothing running */
+  use_this_build ();
   g_test_add_func ("/rtsp/lone", test_a_lone_camera_is_reconnected);
   g_test_add_func ("/rtsp/several", test_a_camera_that_drops_stops_no_other);
   return g_test_run ();
