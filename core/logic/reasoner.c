@@ -135,7 +135,7 @@ follow_space (ActReasoner *self, const ActFrame *frame, GError **error)
 {
   ActSpace *space = self->latest ? self->latest->space : NULL;
 
-  if (space != frame->space && !(space && act_space_equal (space, frame->space))) {
+  if (!space || (space != frame->space && !act_space_equal (space, frame->space))) {
     if (!act_rules_bind (self->rules, frame->space, error))
       return FALSE;
     g_clear_pointer (&self->latest, act_frame_unref);
