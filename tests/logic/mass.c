@@ -70,19 +70,21 @@ static void
 test_a_disc_is_a_polygon_of_many_sides (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (2);
-  ActPoint corners[2000];
-  double step = 2 * G_PI / G_N_ELEMENTS (corners);
+  enum {
+    SIDES = 2000
+  };
+  ActPoint corners[SIDES];
+  double step = 2 * G_PI / SIDES;
 
   for (guint c = 0; c < 200; c++) {
     Source source = draw_source (random, c);
     ActEllipse ellipse = ellipse_of (&source);
     double radius = g_rand_double_range (random, 0.1, 3), out = radius * sqrt (step / sin (step));
 
-    for (guint i = 0; i < G_N_ELEMENTS (corners); i++)
+    for (guint i = 0; i < SIDES; i++)
       corners[i] = (ActPoint){ out * sin (i * step), out * cos (i * step) };
     g_assert_cmpfloat_with_epsilon (act_mass_in_disc (&ellipse, radius),
-                                    act_mass_in_polygon (&ellipse, corners, G_N_ELEMENTS (corners)),
-                                    2e-5);
+                                    act_mass_in_polygon (&ellipse, corners, SIDES), 2e-5);
   }
 }
 
