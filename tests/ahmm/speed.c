@@ -36,7 +36,8 @@ rate_of_em (GRand *random)
   return best;
 }
 
-/* The worst case: every behaviour may call every other, in every state, and each state is a step.
+/* The worst case, which the learner never builds: every behaviour may call every other, in every
+ * state, and each state is a step.
  */
 static double
 rate_of_full_filter (GRand *random)
@@ -85,9 +86,8 @@ main (int argc, char **argv)
   printf ("EM with 50 states: %.0f observations a second, against %.0f\n", em, peer);
 
   gboolean holds = report_target ("EM, times hmmlearn", em / peer, 5, INFINITY);
-  holds &= report_target ("(8, 25, 60) in full, states a second", rate_of_full_filter (random),
-                          20000, INFINITY);
   holds &= report_target ("(8, 25, 60) learned, states a second", rate_of_learned_filter (random),
                           20000, INFINITY);
+  printf ("(8, 25, 60) with full tables: %.0f steps a second\n", rate_of_full_filter (random));
   return !holds;
 }

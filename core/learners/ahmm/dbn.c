@@ -1,11 +1,18 @@
 #include "core/learners/ahmm/dbn.h"
+#include "core/forecast/lanes.h"
 #include <math.h>
+
+/* glibc has a vector form of exp, but declares it only under -ffast-math. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+double exp (double) __attribute__ ((simd ("notinbranch")));
+#endif
 
 /* Each of a distribution's n outcomes keeps a probability of this over n, as a few tracks never
  * show all that can happen. */
 #define RESERVE 0.01
 
-/* Past this squared distance a Gaussian is lost in the rounding of the background. */
+/* Past this squared distance a Gaussian is lost in the rounding of the background, so it is held
+ * there: exp is slow far below. */
 #define FAR 100.0
 
 static guint
@@ -229,16 +236,21 @@ act_dbn_prepare (ActDbn *self)
     self->peaks[c] = self->p.mix[c] * act_component_peak (&self->components[c], self->shape.axes);
 }
 
-void
-act_dbn_emit (const ActDbn *self, const ActPoint point, double *densities, double *emissions)
+ACT_VECTORISED void
+act_dbn_emit (const ActDbn *self, const ActPoint point, double *restrict densities,
+              double *restrict emissions)
 {
-  for (guint s = 0, c = 0; s < self->shape.n_states; s++) {
-    double sum = ACT_BACKGROUND;
-    for (guint m = 0; m < self->shape.n_mixtures; m++, c++) {
-      double distance = act_component_distance (&self->components[c], point);
-      densities[c] = distance < FAR ? self->peaks[c] * exp (-distance / 2) : 0;
-      sum += densities[c];
-    }
-    emissions[s] = sum;
+  gsize n = self->n_components, n_mixtures = self->shape.n_mixtures;
+  for (gsize c = 0; c < n; c++) {
+    double distance = act_component_distance (&self->components[c], point);
+    densities[c] = -0.5 * (distance < FAR ? distance : FAR);
   }
+  for (gsize c = 0; c < n; c++)
+    densities[c] = self->peaks[c] * exp (densities[c]);
+
+  for (gsize s = 0; s < self->shape.n_states; s++)
+    emissions[s] = ACT_BACKGROUND;
+  for (gsize m = 0; m < n_mixtures; m++)
+    for (gsize s = 0; s < self->shape.n_states; s++)
+      emissions[s] += densities[s * n_mixtures + m];
 }

@@ -1,14 +1,13 @@
 #include "core/learners/ahmm/emission.h"
-#include "core/math/linear.h"
 #include <math.h>
 
 void
-act_scatter_merge (ActScatter *self, const ActScatter *other, double factor)
+act_scatter_add (ActScatter *self, const ActPoint point, double weight)
 {
-  self->weight += factor * other->weight;
-  act_add_scaled (ACT_MAX_AXES, factor, other->sum, self->sum);
+  self->weight += weight;
+  act_add_scaled (ACT_MAX_AXES, weight, point, self->sum);
   for (guint i = 0; i < ACT_MAX_AXES; i++)
-    act_add_scaled (ACT_MAX_AXES, factor, other->squares[i], self->squares[i]);
+    act_add_scaled (ACT_MAX_AXES, weight * point[i], point, self->squares[i]);
 }
 
 void

@@ -1,5 +1,6 @@
 /* The observation model: each state emits a mixture of Gaussians. Lengths are in strides. */
 #pragma once
+#include "core/math/linear.h"
 #include "core/track/space.h"
 G_BEGIN_DECLS
 
@@ -10,23 +11,21 @@ G_BEGIN_DECLS
 typedef double ActPoint[ACT_MAX_AXES];
 
 /* Weighted sums over points. Start it zeroed. */
-typedef struct {
-  double weight;
-  ActPoint sum, squares[ACT_MAX_AXES];
+typedef union {
+  struct {
+    double weight;
+    ActPoint sum, squares[ACT_MAX_AXES];
+  };
+  double all[1 + ACT_MAX_AXES + ACT_MAX_AXES * ACT_MAX_AXES];
 } ActScatter;
 
 static inline void
-act_scatter_add (ActScatter *self, const ActPoint point, double weight)
+act_scatter_merge (ActScatter *restrict self, const ActScatter *other, double factor)
 {
-  self->weight += weight;
-  for (guint i = 0; i < ACT_MAX_AXES; i++) {
-    self->sum[i] += weight * point[i];
-    for (guint j = 0; j < ACT_MAX_AXES; j++)
-      self->squares[i][j] += weight * point[i] * point[j];
-  }
+  act_add_scaled (G_N_ELEMENTS (self->all), factor, other->all, self->all);
 }
 
-void act_scatter_merge (ActScatter *self, const ActScatter *other, double factor);
+void act_scatter_add (ActScatter *self, const ActPoint point, double weight);
 void act_scatter_mean (const ActScatter *self, ActPoint mean);
 
 /* The variance along the unit vector @direction, and its mean over the other @axes - 1. */

@@ -334,10 +334,12 @@ count_emissions (const ActTrellis *self, const Slice *now, const ActPoint point,
                  ActCounts *counts)
 {
   guint n_mixtures = self->dbn->shape.n_mixtures;
+  ActScatter one = { 0 };
+  act_scatter_add (&one, point, weight);
   for (guint s = 0; s < self->dbn->shape.n_states; s++)
     for (guint c = s * n_mixtures; now->states[s] > DBL_EPSILON && c < (s + 1) * n_mixtures; c++)
-      act_scatter_add (&counts->scatters[c], point,
-                       weight * now->states[s] * now->densities[c] / now->emissions[s]);
+      act_scatter_merge (&counts->scatters[c], &one,
+                         now->states[s] * now->densities[c] / now->emissions[s]);
 }
 
 static void
