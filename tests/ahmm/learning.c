@@ -137,7 +137,8 @@ test_smoothing_and_prediction (void)
   g_assert_true (next.n > 0 && exits.n > 1);
   act_model_look_ahead (model, &turned, &next, &exits);
   g_assert_cmpuint (exits.items[0].id, ==, journey.exit);
-  g_assert_cmpfloat_with_epsilon (exits.items[0].value, 0.5, 0.5);
+  double to_go = lab.corners['e' - 'a'][1] - path->samples[path->n - 6].position[1];
+  g_assert_cmpfloat_with_epsilon (exits.items[0].value, to_go, 0.4);
 }
 
 /* Returns: the reason for the highest score of @path, or -1 if that raises no alarm */

@@ -15,6 +15,8 @@ double exp (double) __attribute__ ((simd ("notinbranch")));
  * there: exp is slow far below. */
 #define FAR 100.0
 
+#define N_TERMS 9
+
 static guint
 list_members (const guint8 *flags, guint n, guint *members)
 {
@@ -154,6 +156,7 @@ act_dbn_new (const ActDbnShape *shape, const guint8 *calls, const guint8 *applie
   self->keep = g_new (double, self->n_cells);
   self->give = g_new (double, self->n_cells);
   self->peaks = g_new (double, self->n_components);
+  self->terms = g_new (double, (gsize) N_TERMS * self->n_components);
   number_distributions (self);
 
   ActTables even = act_dbn_new_tables (self);
@@ -179,6 +182,7 @@ act_dbn_free (ActDbn *self)
   g_free (self->keep);
   g_free (self->give);
   g_free (self->peaks);
+  g_free (self->terms);
   g_free (self);
 }
 
@@ -232,8 +236,15 @@ act_dbn_prepare (ActDbn *self)
     self->keep[j] = goes_on * lasts;
     self->give[j] = goes_on * (1 - lasts);
   }
-  for (guint c = 0; c < self->n_components; c++)
-    self->peaks[c] = self->p.mix[c] * act_component_peak (&self->components[c], self->shape.axes);
+  for (gsize c = 0, n = self->n_components; c < n; c++) {
+    const ActComponent *component = &self->components[c];
+    self->peaks[c] = self->p.mix[c] * act_component_peak (component, self->shape.axes);
+    for (gsize i = 0, row = ACT_MAX_AXES; i < ACT_MAX_AXES; i++) {
+      self->terms[i * n + c] = component->mean[i];
+      for (gsize j = 0; j <= i; j++)
+        self->terms[row++ * n + c] = component->whitener[i][j];
+    }
+  }
 }
 
 ACT_VECTORISED void
@@ -241,16 +252,19 @@ act_dbn_emit (const ActDbn *self, const ActPoint point, double *restrict densiti
               double *restrict emissions)
 {
   gsize n = self->n_components, n_mixtures = self->shape.n_mixtures;
+  const double *t = self->terms;
   for (gsize c = 0; c < n; c++) {
-    double distance = act_component_distance (&self->components[c], point);
-    densities[c] = -0.5 * (distance < FAR ? distance : FAR);
+    double x = point[0] - t[c], y = point[1] - t[n + c], z = point[2] - t[2 * n + c];
+    double u = t[3 * n + c] * x, v = t[4 * n + c] * x + t[5 * n + c] * y;
+    double w = t[6 * n + c] * x + t[7 * n + c] * y + t[8 * n + c] * z;
+    densities[c] = -0.5 * MIN (u * u + v * v + w * w, FAR);
   }
   for (gsize c = 0; c < n; c++)
     densities[c] = self->peaks[c] * exp (densities[c]);
 
   for (gsize s = 0; s < self->shape.n_states; s++)
-    emissions[s] = ACT_BACKGROUND;
-  for (gsize m = 0; m < n_mixtures; m++)
+    emissions[s] = ACT_BACKGROUND + densities[s * n_mixtures];
+  for (gsize m = 1; m < n_mixtures; m++)
     for (gsize s = 0; s < self->shape.n_states; s++)
       emissions[s] += densities[s * n_mixtures + m];
 }

@@ -63,6 +63,7 @@ typedef struct {
   /* Derived by act_dbn_prepare(). */
   double *keep, *give; /* by cell: the track goes on, and its lower behaviour does or does not */
   double *peaks;       /* by component, with its weight */
+  double *terms;       /* a row over the components for each element of their means and whiteners */
 } ActDbn;
 
 /* Makes a network with uniform tables, whose components the caller must fit and then prepare.

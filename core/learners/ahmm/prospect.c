@@ -33,17 +33,6 @@ at_time (const ActMapLine *line, double from, double time)
   return (double) (point - line->points) + (seconds > 0 ? (time - point->time) / seconds : 0);
 }
 
-/* Moves @at to where @position is, as the object has gone on since its latest step. */
-static double
-catch_up (const ActMapLine *line, double at, const double *position)
-{
-  const ActMapPoint *from = segment_at (line, at);
-  ActPoint way, offset;
-  double length = act_direction (from->position, from[1].position, way);
-  act_subtract (position, point_at (line, at).position, offset);
-  return length > 0 ? at + CLAMP (act_dot (offset, way) / length, -2, 2) : at;
-}
-
 guint
 act_prospect_foresee (const ActHierarchy *hierarchy, const ActRecognition *recognition,
                       const double *position, double horizon, ActGuess guesses[ACT_MAX_GUESSES])
@@ -52,9 +41,9 @@ act_prospect_foresee (const ActHierarchy *hierarchy, const ActRecognition *recog
   for (guint i = 0; i < n; i++) {
     const ActPlace *place = &recognition->places[i];
     const ActMapLine *line = &hierarchy->lines[place->part];
-    double at = catch_up (line, place->at, position);
-    ActMapPoint now = point_at (line, at);
-    ActMapPoint then = point_at (line, at_time (line, at, now.time + horizon * recognition->pace));
+    ActMapPoint now = point_at (line, place->at);
+    ActMapPoint then =
+        point_at (line, at_time (line, place->at, now.time + horizon * recognition->pace));
     guesses[i] = (ActGuess){ place->p, .width = then.width };
     for (guint k = 0; k < ACT_MAX_AXES; k++)
       guesses[i].position[k] = position[k] + (then.position[k] - now.position[k]);

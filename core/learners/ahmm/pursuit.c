@@ -131,6 +131,20 @@ walk_to (ActFollower *self, const ActHierarchy *hierarchy, const ActSample *samp
   self->recognition.pace = (float) fmin (exp (self->suspicion.pace), usual / waited);
 }
 
+/* The recognition of the latest step, with its places moved on by the part of a stride since. */
+static ActRecognition
+catch_up (const ActFollower *self, const ActHierarchy *hierarchy)
+{
+  ActRecognition recognition = self->recognition;
+  if (recognition.n_places == 0)
+    return recognition;
+  double gone = share_of_state (hierarchy, self->state, self->walker.passed.position)
+                - share_of_state (hierarchy, self->state, self->walker.step.position);
+  for (guint i = 0; i < recognition.n_places; i++)
+    recognition.places[i].at += (float) (2 * gone);
+  return recognition;
+}
+
 void
 act_pursuit_observe (ActFollower *self, const ActHierarchy *hierarchy, const ActSample *sample,
                      ActRecognition *recognition, ActSurprise *surprise)
@@ -139,7 +153,7 @@ act_pursuit_observe (ActFollower *self, const ActHierarchy *hierarchy, const Act
     walk_to (self, hierarchy, sample);
   *surprise = self->suspicion.surprise;
   if (recognition)
-    *recognition = self->recognition;
+    *recognition = catch_up (self, hierarchy);
 }
 
 void
