@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* About 145 years, as in a track file. */
-#define MAX_SECONDS ((double) (G_MAXINT64 / 2 / ACT_SECOND))
+#define MAX_SECONDS (0x1p62 / ACT_SECOND)
 
 struct _GstActScene {
   GObject parent;
@@ -172,7 +172,7 @@ read_time (GstActScene *self, double seconds, gint64 *time, GError **error)
   if (!(fabs (seconds) < MAX_SECONDS))
     return refuse (error, "a time is in seconds, up to 145 years either side of zero");
   /* A double holds seconds since 1970 to the microsecond, and no better. */
-  *time = llrint (seconds * G_USEC_PER_SEC) * (ACT_SECOND / G_USEC_PER_SEC);
+  *time = llrint (seconds * G_USEC_PER_SEC) * (gint64) GST_USECOND;
   return TRUE;
 }
 

@@ -2,7 +2,8 @@
 #include "tests/reasoners/shell.h"
 #include <math.h>
 
-#define C_EXAMPLE "\"$G_TEST_BUILDDIR\"/pipelines/embedding/observe"
+/* GStreamer's own scanner could not load a sanitized plugin. */
+#define C_EXAMPLE "GST_REGISTRY_FORK=no \"$G_TEST_BUILDDIR\"/pipelines/embedding/observe"
 #define LIBRARY "\"$G_TEST_BUILDDIR\"/elements/embed"
 
 static void

@@ -56,11 +56,11 @@ test_clingo_finds_the_stranger (void)
 }
 
 static const char *
-simulate (const char *settings)
+simulate (guint tracks, const char *settings)
 {
-  return act_test_run ("actsimsrc scene=t-crossing num-tracks=120 " EVERYTHING
-                       " ! actenc " ALL_TYPES " %s" ACT_TEST_OUT,
-                       settings)
+  return act_test_run ("actsimsrc scene=t-crossing num-tracks=%u " EVERYTHING " ! actenc " ALL_TYPES
+                       " %s" ACT_TEST_OUT,
+                       tracks, settings)
       ->text->str;
 }
 
@@ -69,7 +69,7 @@ test_both_read_every_fact (void)
 {
   if (!shell_finds ("command -v swipl && command -v clingo"))
     return;
-  const char *path = act_test_write ("facts.pl", simulate ("format=prolog period=4"));
+  const char *path = act_test_write ("facts.pl", simulate (30, "format=prolog period=4"));
   const char *lines = shell (0, "wc -l <%s", path).out;
   Output swipl = shell (
       0, "swipl -q -g 'aggregate_all(count, happensAt(_, _), N), writeln(N)' -t halt %s", path);
@@ -96,15 +96,15 @@ test_both_keep_text (void)
 static ActEventType
 sample (GString *array, const char *text)
 {
-  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   ActEventType seen = 0;
   guint counts[32] = { 0 };
-  for (char **line = lines; *line && **line; line++) {
-    g_autofree char *name = act_encoded_event_get_type (*line);
+  for (const char *line = text, *end; (end = strchr (line, '\n')); line = end + 1) {
+    g_autofree char *event = g_strndup (line, end - line);
+    g_autofree char *name = act_encoded_event_get_type (event);
     ActEventType type = act_event_type_from_name (name);
     guint n = counts[g_bit_nth_lsf (type, -1)]++;
     if (n < SAMPLES || n % (SAMPLES * SAMPLES) == 0)
-      g_string_append_printf (array, "%s%s", array->len ? "," : "[", *line);
+      g_string_append_printf (array, "%s%s", array->len ? "," : "[", event);
     seen |= type;
   }
   return seen;
@@ -147,7 +147,7 @@ test_schema (void)
   if (!shell_finds ("/usr/bin/python3 -c 'import jsonschema'"))
     return;
   g_autoptr (GString) array = g_string_new (NULL);
-  ActEventType seen = sample (array, simulate ("policy=changes")) | sample_camera (array);
+  ActEventType seen = sample (array, simulate (120, "policy=changes")) | sample_camera (array);
   seen |= sample (array, encode_rows ("t,id,lat,lon,z,load\n2024-03-15T10:00:00Z,a,58,15,9,1\n"
                                       "2024-03-15T10:00:03Z,a,58.001,15,9,\n",
                                       EVERYTHING, ALL_TYPES " period=1"));

@@ -14,7 +14,7 @@ shell (int status, const char *format, ...)
 gboolean
 shell_finds (const char *command)
 {
-  gboolean found = *shell (0, "if (%s) >/dev/null; then echo found; fi", command).out;
+  gboolean found = *shell (0, "if (%s) >/dev/null; then echo found; fi", command).out != 0;
   if (!found)
     g_test_skip_printf ("needs: %s", command);
   return found;
