@@ -11,6 +11,14 @@ embed_dep = declare_dependency(
   include_directories: root_include,
   dependencies: gst_deps)
 
+install_headers(embed_headers, subdir: 'gst-activity/elements/embed')
+import('pkgconfig').generate(
+  name: 'gstreamer-act-embed-1.0',
+  description: 'Feeds a pipeline with observations, and queries its model',
+  subdirs: 'gst-activity',
+  libraries: embed_library,
+  requires: 'gstreamer-1.0')
+
 # The scanner runs the library in a program of its own, which a sanitizer's runtime would refuse.
 introspection = dependency('gobject-introspection-1.0', required: false)
 has_typelib = introspection.found() and get_option('b_sanitize') == 'none'

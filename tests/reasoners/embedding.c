@@ -2,8 +2,11 @@
 #include "tests/reasoners/shell.h"
 #include <math.h>
 
-/* GStreamer's own scanner could not load a sanitized plugin. */
-#define C_EXAMPLE "GST_REGISTRY_FORK=no \"$G_TEST_BUILDDIR\"/pipelines/embedding/observe"
+/* GStreamer's own scanner could not load a sanitized plugin, and GLib leaks its table of quarks
+ * when that grows. */
+#define C_EXAMPLE                                                                                  \
+  "GST_REGISTRY_FORK=no ASAN_OPTIONS=detect_leaks=0 "                                              \
+  "\"$G_TEST_BUILDDIR\"/pipelines/embedding/observe"
 #define LIBRARY "\"$G_TEST_BUILDDIR\"/elements/embed"
 
 static void

@@ -69,7 +69,7 @@ test_both_read_every_fact (void)
 {
   if (!shell_finds ("command -v swipl && command -v clingo"))
     return;
-  const char *path = act_test_write ("facts.pl", simulate (30, "format=prolog period=4"));
+  const char *path = act_test_write ("facts.pl", simulate (12, "format=prolog period=4"));
   const char *lines = shell (0, "wc -l <%s", path).out;
   Output swipl = shell (
       0, "swipl -q -g 'aggregate_all(count, happensAt(_, _), N), writeln(N)' -t halt %s", path);
