@@ -148,19 +148,22 @@ poll_camera (GstActCameraSrc *self, GError **error)
   return NULL;
 }
 
-/* Keeps the camera's own spacing of frames, from the running time at which it was connected. */
+/* Moves a frame from the running time of its connection to ours, however late it was decoded. */
 static void
-stamp (GstActCameraSrc *self, GstBuffer *buffer)
+stamp (GstActCameraSrc *self, GstBuffer *buffer, const GstSegment *segment)
 {
-  GstClockTime pts = gst_element_get_current_running_time (GST_ELEMENT (self));
+  GstClockTime ours = gst_element_get_current_running_time (GST_ELEMENT (self));
+  GstClockTime theirs = gst_element_get_current_running_time (self->connection);
+  GstClockTime pts =
+      gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
 
-  if (!GST_CLOCK_TIME_IS_VALID (pts))
-    pts = self->last_pts;
-  if (GST_BUFFER_PTS_IS_VALID (buffer)) {
-    if (!self->connected)
-      self->offset = GST_CLOCK_DIFF (GST_BUFFER_PTS (buffer), pts);
-    pts = MAX ((GstClockTimeDiff) GST_BUFFER_PTS (buffer) + self->offset, 0);
-  }
+  if (!GST_CLOCK_TIME_IS_VALID (ours))
+    ours = self->last_pts;
+  if (!self->connected)
+    self->offset = GST_CLOCK_DIFF (GST_CLOCK_TIME_IS_VALID (theirs) ? theirs : pts, ours);
+  pts = GST_CLOCK_TIME_IS_VALID (pts)
+            ? (GstClockTime) MAX ((GstClockTimeDiff) pts + self->offset, 0)
+            : ours;
   GST_BUFFER_PTS (buffer) = self->last_pts = MAX (pts, self->last_pts + GST_MSECOND);
   GST_BUFFER_DTS (buffer) = GST_CLOCK_TIME_NONE;
 }
@@ -182,7 +185,7 @@ create (GstPushSrc *source, GstBuffer **buffer)
     return GST_FLOW_NOT_NEGOTIATED;
 
   *buffer = gst_buffer_copy (gst_sample_get_buffer (sample));
-  stamp (self, *buffer);
+  stamp (self, *buffer, gst_sample_get_segment (sample));
   GST_OBJECT_LOCK (self);
   self->frames++;
   self->connections += !self->connected;

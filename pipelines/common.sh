@@ -72,7 +72,8 @@ analyse() {
   prepare_build "${video_packages[@]}"
   # Any part of an address may hold a password.
   echo "Running gst-launch-1.0 -e ${job[*]/#uri=*/uri=ADDRESS}" >&2
+  # In its own session it hears Ctrl-C once, from timeout. Twice would abandon the files.
   LC_MESSAGES=C exec timeout --foreground --preserve-status --signal=INT "${ACT_SECONDS:-0}" \
-    gst-launch-1.0 -e --no-position "${job[@]}" \
+    setsid gst-launch-1.0 -e --no-position "${job[@]}" \
     > >(trap '' INT && grep --line-buffered '^WARNING' >&2)
 }
