@@ -14,7 +14,8 @@ typedef float ActLanes __attribute__ ((vector_size (ACT_LANES * sizeof (float)),
 #define ACT_FOR_LANES(i, n) _Pragma ("GCC unroll 1") for (guint i = 0; (i) < (n); (i)++)
 
 /* Marks a hot function. AVX2 alone brings no fused multiply-add, so both clones round alike. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)                               \
+    && !defined(__SANITIZE_THREAD__)
 #define ACT_VECTORISED __attribute__ ((target_clones ("avx2", "default"), flatten))
 #else
 #define ACT_VECTORISED

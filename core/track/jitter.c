@@ -8,6 +8,9 @@
 /* Squares are clipped at this many times their mean. */
 #define CLIP 2.0
 
+/* Their first mean is clipped at this many times the least of them. */
+#define FIRST_CLIP 16.0
+
 /* E min (X, CLIP) for X = chi-squared (axes) / axes, by axes. */
 static const double clipped_mean[ACT_MAX_AXES + 1] = { [2] = 0.8647, [3] = 0.9124 };
 
@@ -42,6 +45,11 @@ add_square (ActJitter *self, double square, guint axes)
   if (self->variance.count > 0)
     square = MIN (square, CLIP * MAX (self->variance.mean, least)) / clipped_mean[axes];
   act_average_add (&self->variance, square, MEMORY);
+
+  /* With no prior, nothing clipped the first square, which may be of a wild fix. */
+  if (self->n + 1 == G_N_ELEMENTS (self->last) + ACT_JITTER_RECENT
+      && self->variance.count <= ACT_JITTER_RECENT)
+    self->variance.mean = MIN (self->variance.mean, FIRST_CLIP * least);
 }
 
 void

@@ -107,7 +107,7 @@ act_activity_still_fits (const ActActivity *self, const ActLine *measured)
     double moved = 0, widened = 0;
     for (guint i = 0; i < measured->n; i++) {
       const double *row = act_line_row (measured, i);
-      double was[ACT_MAX_COLUMNS];
+      double was[ACT_MAX_COLUMNS] = { 0 };
       ActProjection place = act_line_project (old, row + ACT_POSITION, i * stretch);
       if (fabs (place.at - i * stretch) > 1)
         return FALSE;

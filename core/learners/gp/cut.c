@@ -202,7 +202,7 @@ append_rows (GArray *rows, const ActLine *thread, const Piece *piece, double spa
   guint n = (guint) ceil (piece->to - piece->from);
   gboolean overlaps = rows->len > 0;
   for (guint i = 0; i <= n; i++) {
-    double row[ACT_MAX_COLUMNS];
+    double row[ACT_MAX_COLUMNS] = { 0 };
     act_line_read (thread, piece->from + (piece->to - piece->from) * i / n, 0, thread->n_columns,
                    row);
     row[ACT_DWELL] *= spacing / thread->spacing;
@@ -259,8 +259,8 @@ ActCutting
 act_cut (const ActWeave *weave, const GArray *ways)
 {
   guint n_threads = act_index_get_size (weave->threads);
-  g_autofree gboolean *kept = g_new (gboolean, n_threads);
-  g_autofree double *cuts = g_new (double, 2 * (gsize) weave->spans->len);
+  g_autofree gboolean *kept = g_new0 (gboolean, n_threads);
+  g_autofree double *cuts = g_new0 (double, 2 * (gsize) weave->spans->len);
   g_autofree guint *first_piece = g_new0 (guint, n_threads + 1);
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
   for (guint i = 0; i < 2 * weave->spans->len; i++)

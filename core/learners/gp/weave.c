@@ -40,7 +40,8 @@ act_weave_difference (const ActLine *a, const double *row, const ActLine *b, Act
                       const ActDimensions *dimensions)
 {
   double other[ACT_MAX_COLUMNS];
-  act_line_read (b, place.at, 0, b->n_columns, other);
+  act_line_read (b, place.at, 0, ACT_FIELDS, other);
+  act_line_read (b, place.at, ACT_FIELDS, b->n_columns - ACT_FIELDS, other + ACT_FIELDS);
   if (act_dot (row + ACT_HEADING, other + ACT_HEADING) < 0)
     return INFINITY;
 
