@@ -110,13 +110,13 @@ call_witnesses (Family *family, const ActHierarchy *earlier, const ActCohort *co
 
 /* Routes are kin by the tracks that they share, unless their names say otherwise. */
 static void
-trace_routes (ActHierarchy *self, const ActHierarchy *earlier, const GArray *cohorts,
+trace_routes (ActHierarchy *self, const ActHierarchy *earlier, const ActSyllabus *syllabus,
               GArray *events)
 {
   Family family = family_new (ACT_PART_ROUTE, earlier->routes, earlier->plan.n_tops, self->routes,
                               self->plan.n_tops);
-  for (guint c = 0; c < cohorts->len; c++) {
-    const ActCohort *cohort = &g_array_index (cohorts, ActCohort, c);
+  for (guint c = 0; c < syllabus->cohorts->len && !act_syllabus_is_dropped (syllabus); c++) {
+    const ActCohort *cohort = &g_array_index (syllabus->cohorts, ActCohort, c);
     call_witnesses (&family, earlier, cohort);
     if (cohort->name)
       self->routes[cohort->top].name = cohort->name;
@@ -188,7 +188,7 @@ report_zones (const ActMap *map, const ActMap *other, ActChange change, GArray *
 }
 
 void
-act_heritage_trace (ActHierarchy *self, const ActHierarchy *earlier, const GArray *cohorts,
+act_heritage_trace (ActHierarchy *self, const ActHierarchy *earlier, const ActSyllabus *syllabus,
                     GArray *events)
 {
   self->routes = ACT_HIERARCHY_NEW (self, ActLabel, self->plan.n_tops);
@@ -196,7 +196,7 @@ act_heritage_trace (ActHierarchy *self, const ActHierarchy *earlier, const GArra
   self->last_route = earlier->last_route;
   self->last_activity = earlier->last_activity;
   trace_activities (self, earlier, events);
-  trace_routes (self, earlier, cohorts, events);
+  trace_routes (self, earlier, syllabus, events);
   report_zones (&earlier->map, &self->map, ACT_CHANGE_FORGOTTEN, events);
   report_zones (&self->map, &earlier->map, ACT_CHANGE_CREATED, events);
 }

@@ -67,6 +67,8 @@ ActHierarchy *
 act_job_collect (ActJob *self, GArray *events)
 {
   g_clear_pointer (&self->thread, g_thread_join);
+  if (!self->result)
+    return NULL;
   gsize n;
   g_autofree ActEvent *changes = g_array_steal (self->training.events, &n);
   g_array_append_vals (events, changes, n);

@@ -241,8 +241,9 @@ sow_exactly (Field *field, guint wanted, ActPlan *plan)
   do {
     sow (field, plan);
     field->spacing *= field->seeds->len < wanted ? REFINEMENT : 1;
-  } while (field->seeds->len < wanted && field->spacing > finest);
-  while (field->seeds->len > wanted)
+  } while (field->seeds->len < wanted && field->spacing > finest
+           && !act_syllabus_is_dropped (field->syllabus));
+  while (field->seeds->len > wanted && !act_syllabus_is_dropped (field->syllabus))
     merge_closest (field, plan);
 }
 

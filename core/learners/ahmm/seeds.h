@@ -21,7 +21,15 @@ typedef struct {
   guint axes;
   GArray *cohorts; /* ActCohort */
   GArray *walks;   /* ActWalk: of the members of each cohort in turn */
+  const gint *cancelled;
 } ActSyllabus;
+
+/* Every long loop of a training asks this. Once it is so, what they leave is never used. */
+static inline gboolean
+act_syllabus_is_dropped (const ActSyllabus *self)
+{
+  return g_atomic_int_get (self->cancelled);
+}
 
 /* Sets the itineraries of @plan and its number of states, which is @wanted unless that is 0 or more
  * than the itineraries can hold.

@@ -108,7 +108,7 @@ act_survey (ActHierarchy *self, const ActSyllabus *syllabus, const ActSequence *
   g_autoptr (ActTrellis) trellis = act_trellis_new (self->dbn);
   g_autofree Tally *tallies = g_new0 (Tally, n_states);
   ActMoments scene = { 0 };
-  for (guint i = 0; i < syllabus->walks->len; i++) {
+  for (guint i = 0; i < syllabus->walks->len && !act_syllabus_is_dropped (syllabus); i++) {
     const ActWalk *walk = &g_array_index (syllabus->walks, ActWalk, i);
     if (walk->sequence.n < 2)
       continue;

@@ -154,7 +154,7 @@ act_training_run (ActTraining *self)
   g_autoptr (GArray) walks = g_array_new (FALSE, FALSE, sizeof (ActWalk));
   g_autoptr (GArray) held = g_array_new (FALSE, FALSE, sizeof (ActSequence));
   g_autoptr (GArray) freed = g_array_new (FALSE, FALSE, sizeof (ActSequence));
-  ActSyllabus syllabus = { .cohorts = cohorts, .walks = walks };
+  ActSyllabus syllabus = { .cohorts = cohorts, .walks = walks, .cancelled = &self->cancelled };
   g_array_set_clear_func (walks, (GDestroyNotify) act_walk_clear);
   result->sizes = self->sizes;
   measure_scene (result, &syllabus);
@@ -163,13 +163,12 @@ act_training_run (ActTraining *self)
 
   g_autoptr (GArray) seeds = start_from_data (result, &syllabus);
   run_em (self, result->dbn, (ActSequence *) held->data, (ActSequence *) freed->data, walks->len);
-  if (g_atomic_int_get (&self->cancelled))
-    return NULL;
-
   act_survey (result, &syllabus, (ActSequence *) held->data, (ActSeed *) seeds->data);
   reweigh (&result->plan, result->dbn->p.prior);
   copy_zones (result, self->sample);
-  act_heritage_trace (result, self->earlier, cohorts, self->events);
+  act_heritage_trace (result, self->earlier, &syllabus, self->events);
+  if (act_syllabus_is_dropped (&syllabus))
+    return NULL;
   act_hierarchy_chart (result);
   return g_steal_pointer (&result);
 }
