@@ -2,13 +2,6 @@
 
 #define PACKAGE "gst-activity"
 
-#pragma weak gst_act_camera_src_get_type
-#pragma weak gst_act_track_get_type
-#pragma weak gst_act_project_get_type
-#pragma weak gst_act_mux_get_type
-#pragma weak gst_act_overlay_get_type
-#pragma weak gst_act_reason_get_type
-
 static const struct {
   const char *name;
   GType (*get_type) (void);
@@ -25,8 +18,7 @@ static gboolean
 plugin_init (GstPlugin *plugin)
 {
   for (guint i = 0; i < G_N_ELEMENTS (elements); i++)
-    if (elements[i].get_type
-        && !gst_element_register (plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
+    if (!gst_element_register (plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
       return FALSE;
   return TRUE;
 }
