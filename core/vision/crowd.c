@@ -58,7 +58,7 @@ typedef struct {
 } Pass;
 
 #define FOR_FIGURES(crowd, figure)                                                                 \
-  for (ActFigure *figure = (ActFigure *) (gpointer) (crowd)->figures->data;                        \
+  for (ActFigure * (figure) = (ActFigure *) (gpointer) (crowd)->figures->data;                     \
        (figure) && (figure) < &g_array_index ((crowd)->figures, ActFigure, (crowd)->figures->len); \
        (figure)++)
 

@@ -36,7 +36,7 @@ typedef struct {
 #define ACT_FOR_CELLS(grid, cells, i)                                                              \
   for (int row_ = (cells).y0 * (grid)->width; row_ < (cells).y1 * (grid)->width;                   \
        row_ += (grid)->width)                                                                      \
-    for (int i = row_ + (cells).x0; (i) < row_ + (cells).x1; (i)++)
+    for (int (i) = row_ + (cells).x0; (i) < row_ + (cells).x1; (i)++)
 
 /* Returns: the cells of @self that @box touches once it is widened by @margin all round */
 ActCells act_grid_get_cells (const ActGrid *self, ActBox box, float margin);

@@ -51,7 +51,7 @@ typedef struct {
 static Point
 summarise (const Point *samples, int n, float split, float side)
 {
-  float levels[SAMPLES], changes[SAMPLES];
+  float levels[SAMPLES] = { 0 }, changes[SAMPLES] = { 0 };
   int count = 0;
 
   for (int i = 0; i < n; i++) {

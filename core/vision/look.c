@@ -41,8 +41,8 @@ lay_out (const ActGrid *grid, ActBox box)
 }
 
 #define FOR_POINTS(lattice, row, column)                                                           \
-  for (int row = 0; (row) < ACT_LOOK_ROWS; (row)++)                                                \
-    for (int column = 0; (column) < ACT_LOOK_COLUMNS; (column)++)                                  \
+  for (int (row) = 0; (row) < ACT_LOOK_ROWS; (row)++)                                              \
+    for (int (column) = 0; (column) < ACT_LOOK_COLUMNS; (column)++)                                \
       if (((lattice).y[row] | (lattice).x[column]) >= 0)
 
 void

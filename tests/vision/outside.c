@@ -21,17 +21,12 @@ make_streak (guint number, gpointer unused)
 static void
 build (const char *library)
 {
-  const char *argv[] = {
-    "sh",
-    "-c",
-    "export PKG_CONFIG_PATH=\"$G_TEST_BUILDDIR/meson-uninstalled\" && cd \"${1%/*}\""
-    " && cp \"$G_TEST_SRCDIR/tests/vision/spot-tracker.c\" ."
-    " && cc -shared -fPIC -Wall -Werror -o \"$1\" spot-tracker.c"
-    " $(pkg-config --cflags --libs gstreamer-act-1.0 gstreamer-video-1.0)",
-    "sh",
-    library,
-    NULL,
-  };
+  const char *script =
+      "export PKG_CONFIG_PATH=\"$G_TEST_BUILDDIR/meson-uninstalled\" && cd \"${1%/*}\""
+      " && cp \"$G_TEST_SRCDIR/tests/vision/spot-tracker.c\" ."
+      " && cc -shared -fPIC -Wall -Werror -o \"$1\" spot-tracker.c"
+      " $(pkg-config --cflags --libs gstreamer-act-1.0 gstreamer-video-1.0)";
+  const char *argv[] = { "sh", "-c", script, "sh", library, NULL };
   g_autoptr (GError) error = NULL;
   int status = -1;
 

@@ -239,18 +239,19 @@ test_same_activities_at_another_resolution (void)
 static void
 test_rate_and_scale_lose_and_double_nothing (void)
 {
-  static const char *const changes[] = { "videorate ! video/x-raw,framerate=3/1",
-                                         "videorate ! video/x-raw,framerate=25/1",
-                                         "videoscale ! video/x-raw,width=40,height=84" };
-  const char *plain = play_crossing (FALSE, 0, "actlearn ! " ONCE);
-  guint states = act_test_events (play_crossing (FALSE, 0, "actenc types=state"), NULL)->len;
+  static const char *const changes[] = {
+    "videorate ! video/x-raw,framerate=3/1", "videorate ! video/x-raw,framerate=25/1",
+    "videoscale method=nearest-neighbour ! video/x-raw,width=40,height=84"
+  };
+  const char *plain = play_crossing (TRUE, 0, "actlearn ! " ONCE);
+  guint states = act_test_events (play_crossing (TRUE, 0, "actenc types=state"), NULL)->len;
 
   g_assert_cmpuint (act_test_events (plain, "track-end")->len, >=, 20);
   for (guint i = 0; i < G_N_ELEMENTS (changes); i++) {
     g_autofree char *tail = g_strdup_printf ("%s ! actlearn ! " ONCE "+state", changes[i]);
     g_autoptr (GRegex) state =
         g_regex_new ("^{\"type\":\"state\".*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    const char *text = play_crossing (FALSE, 0, tail);
+    const char *text = play_crossing (TRUE, 0, tail);
     g_autofree char *once = g_regex_replace_literal (state, text, -1, 0, "", 0, NULL);
     g_assert_cmpstr (once, ==, plain);
     g_assert_true (i == 0 || act_test_events (text, "state")->len == states);
