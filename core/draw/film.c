@@ -119,7 +119,7 @@ interleave (guint8 *restrict out, const guint8 *bytes, gsize n, gsize offset, gs
 static void
 develop_channel (const ActChannel *channel, const guint32 *tile, guint8 *keep, guint8 *ink)
 {
-  guint32 room[AREA / 2];
+  guint32 room[AREA / 2] = { 0 };
   guint8 keeps[AREA] = { 0 }, inks[AREA] = { 0 };
   const guint32 *pixels = subsample (channel, tile, room);
   const float *w = channel->weights;

@@ -6,7 +6,7 @@ static void
 test_a_video_file_gives_events_and_a_video (void)
 {
   Output output = run_pipeline (0, "run", write_clip ("my \"clip\"!.MP4"), "source=yard",
-                                "points=" BALL_POINTS, "--out", "runs");
+                                ("points=" BALL_POINTS), "--out", "runs");
   const char *events = act_test_read (act_test_path ("runs/my--clip---1/events.jsonl"));
 
   act_assert_contains (output.out, "my--clip---1/annotated.mp4");

@@ -177,6 +177,8 @@ main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
   use_this_build ();
+  /* The servers are reached directly, and libproxy aborts under a preloaded ASan. */
+  g_setenv ("GIO_USE_PROXY_RESOLVER", "dummy", TRUE);
   g_test_add_func ("/rtsp/lone", test_a_lone_camera_is_reconnected);
   g_test_add_func ("/rtsp/several", test_a_camera_that_drops_stops_no_other);
   return g_test_run ();
