@@ -7,7 +7,7 @@ test_env = environment({
 })
 
 # What the tests load while they run.
-loaded = [plugin, gp_module]
+loaded = [plugin, gp_module, ahmm_module]
 
 subdir('support')
 
