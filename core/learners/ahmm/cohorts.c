@@ -124,7 +124,7 @@ join (GArray *cohorts, guint wanted, guint *n_tops)
     g_free (outline_members (cohort->members, &tops[cohort->top].outline));
     tops[cohort->top].name = cohort->name;
   }
-  for (guint pair[2]; *n_tops > wanted && find_cheapest (tops, *n_tops, pair);) {
+  for (guint pair[2] = { 0 }; *n_tops > wanted && find_cheapest (tops, *n_tops, pair);) {
     Top *kept = &tops[pair[0]], *gone = &tops[pair[1]];
     outline_add (&kept->outline, &gone->outline);
     kept->name = kept->name ? kept->name : gone->name;

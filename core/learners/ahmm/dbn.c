@@ -53,8 +53,8 @@ number_pairs (ActDbn *self)
   gsize n_states = self->shape.n_states;
   g_autofree guint *numbers = g_new0 (guint, self->shape.n_tops * n_states);
 
-  self->pair_of = g_new (guint, self->n_cells);
-  self->pair_state = g_new (guint, self->n_cells);
+  self->pair_of = g_new0 (guint, self->n_cells);
+  self->pair_state = g_new0 (guint, self->n_cells);
   for (guint j = 0; j < self->n_cells; j++) {
     guint *number = &numbers[self->cells[j].top * n_states + self->state_of[j]];
     if (*number == 0) {

@@ -34,12 +34,12 @@ struct _ActTrellis {
   double *finished, *wanted_by_any; /* by state: the same for finished top behaviours */
 };
 
-#define FOR_EACH_SPAN(span)                                                                        \
+#define FOR_EACH_SPAN()                                                                            \
   for (const Span *span = self->spans; span < self->spans + self->n_spans; span++)
 
-/* Loops over the cells @j, with their `state` and `pair`. No two turns of the inner loop touch the
+/* Loops over the cells `j`, with their `state` and `pair`. No two turns of the inner loop touch the
  * same element, so it can be vectorised. */
-#define FOR_EACH_CELL(j)                                                                           \
+#define FOR_EACH_CELL()                                                                            \
   for (const ActRun *run = self->runs; run < self->runs + self->n_runs; run++)                     \
   _Pragma ("GCC ivdep") for (gsize j = run->first, end = run->end, state = run->state,             \
                              pair = run->pair;                                                     \
@@ -120,7 +120,7 @@ terminate (ActTrellis *self, const double *belief)
 {
   const ActDbn *dbn = self->dbn;
   memset (self->ended, 0, dbn->n_pairs * sizeof (double));
-  FOR_EACH_CELL (j)
+  FOR_EACH_CELL ()
     self->ended[pair] += belief[j] * dbn->give[j];
   if (dbn->shape.fixed)
     return self->ended;
@@ -140,14 +140,14 @@ advance (ActTrellis *self, const double *before, double *restrict leaving, doubl
   const ActDbn *dbn = self->dbn;
   if (act_dbn_terminates (dbn)) {
     const double *ready = terminate (self, before);
-    FOR_EACH_CELL (j)
+    FOR_EACH_CELL ()
       leaving[j] = before[j] * dbn->keep[j] + ready[pair] * dbn->p.call[j];
   } else {
-    FOR_EACH_CELL (j)
+    FOR_EACH_CELL ()
       leaving[j] = before[j] * dbn->keep[j];
   }
   /* after (top, s') = sum over s of leaving (top, s) B (s, s') */
-  FOR_EACH_SPAN (span)
+  FOR_EACH_SPAN ()
     act_square_multiply (span->n, dbn->p.move + span->move, FALSE, span->rows,
                          leaving + span->first, after + span->first);
 }
@@ -156,7 +156,7 @@ static void
 begin (const ActTrellis *self, double *belief)
 {
   const ActDbn *dbn = self->dbn;
-  FOR_EACH_CELL (j)
+  FOR_EACH_CELL ()
     belief[j] = dbn->p.prior[dbn->cells[j].top] * dbn->p.start[j];
 }
 
@@ -164,7 +164,7 @@ static double
 total_of (const ActTrellis *self, const double *belief)
 {
   double total = 0;
-  FOR_EACH_SPAN (span) {
+  FOR_EACH_SPAN () {
 #pragma omp simd reduction(+ : total)
     for (gsize j = span->first; j < span->end; j++)
       total += belief[j];
@@ -176,7 +176,7 @@ static void
 normalise (const ActTrellis *self, double *belief, double total)
 {
   double factor = 1 / total, least = NEGLIGIBLE * total;
-  FOR_EACH_CELL (j)
+  FOR_EACH_CELL ()
     belief[j] = belief[j] > least ? belief[j] * factor : 0;
 }
 
@@ -185,7 +185,7 @@ static double
 observe (const ActTrellis *self, const Slice *slice, double *restrict belief, const ActPoint point)
 {
   act_dbn_emit (self->dbn, point, slice->densities, slice->emissions);
-  FOR_EACH_CELL (j)
+  FOR_EACH_CELL ()
     belief[j] *= slice->emissions[state];
   return total_of (self, belief);
 }
@@ -234,11 +234,11 @@ conclude (ActTrellis *self, const double *belief, gboolean ends)
 {
   const ActDbn *dbn = self->dbn;
   double total = 0;
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     self->later[j] = ends ? dbn->p.stop[dbn->n_pairs + pair] : 1;
     total += belief[j] * self->later[j];
   }
-  FOR_EACH_CELL (j)
+  FOR_EACH_CELL ()
     self->later[j] /= total;
   return total;
 }
@@ -249,7 +249,7 @@ combine (const ActTrellis *self, const Slice *now)
 {
   double factor = 1 / *now->scale;
   memset (now->states, 0, self->dbn->shape.n_states * sizeof (double));
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     double later = self->later[j] * (now->belief[j] * self->later[j] > NEGLIGIBLE);
     now->belief[j] *= later;
     now->states[state] += now->belief[j];
@@ -287,7 +287,7 @@ retreat_calls (ActTrellis *self, const double *before, ActCounts *counts, double
   const ActDbn *dbn = self->dbn;
   const double *ready = counts ? terminate (self, before) : NULL;
   memset (self->wanted, 0, dbn->n_pairs * sizeof (double));
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     double called = self->later[j] * dbn->p.call[j];
     self->wanted[pair] += called;
     if (counts)
@@ -296,7 +296,7 @@ retreat_calls (ActTrellis *self, const double *before, ActCounts *counts, double
   if (!dbn->shape.fixed)
     retreat_top (self, counts, weight);
 
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     double kept = self->later[j] * dbn->keep[j];
     double given = self->wanted[pair] * dbn->give[j];
     self->later[j] = kept + given;
@@ -313,14 +313,14 @@ retreat (ActTrellis *self, const Slice *now, ActCounts *counts, double weight)
   const ActDbn *dbn = self->dbn;
   const double *before = now->belief - self->width;
   /* later (top, s) = sum over s' of B (s, s') arriving (top, s') */
-  FOR_EACH_SPAN (span)
+  FOR_EACH_SPAN ()
     act_square_multiply (span->n, dbn->p.move + span->move, TRUE, span->rows,
                          now->arriving + span->first, self->later + span->first);
   if (act_dbn_terminates (dbn)) {
     retreat_calls (self, before, counts, weight);
     return;
   }
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     self->later[j] *= dbn->keep[j];
     if (counts)
       counts->kept[j] += weight * before[j] * self->later[j];
@@ -348,7 +348,7 @@ count_sequence (const ActTrellis *self, const ActSequence *sequence, ActCounts *
   const ActDbn *dbn = self->dbn;
   const double *first = slice_at (self, 0).belief, *last = slice_at (self, sequence->n - 1).belief;
   double weight = sequence->weight;
-  FOR_EACH_CELL (j) {
+  FOR_EACH_CELL () {
     counts->tables.prior[dbn->cells[j].top] += weight * first[j];
     counts->tables.start[j] += weight * first[j];
     counts->tables.stop[dbn->n_pairs + pair] += sequence->ends ? weight * last[j] : 0;
@@ -358,7 +358,7 @@ count_sequence (const ActTrellis *self, const ActSequence *sequence, ActCounts *
 
   /* moves (s, s') += sum over t of leaving (t, s) arriving (t, s') */
   Slice second = slice_at (self, 1);
-  FOR_EACH_SPAN (span)
+  FOR_EACH_SPAN ()
     for (guint j = span->first; j < span->end; j += span->n)
       act_add_outer_products (span->n, sequence->n - 1, self->width, weight, second.arriving + j,
                               second.leaving + j, counts->tables.move + span->move);

@@ -10,7 +10,8 @@
 /* At first, passing over a state is this likely beside staying or going to the next. */
 #define SKIP 0.1
 
-#define FOR_EACH_ITINERARY(way)                                                                    \
+/* Loops over each `way`. */
+#define FOR_EACH_ITINERARY()                                                                       \
   for (const ActItinerary *way = self->itineraries; way < self->itineraries + self->n_itineraries; \
        way++)
 
@@ -41,7 +42,7 @@ static void
 urge_at_branches (const ActPlan *self, double *urge)
 {
   g_autofree guint8 *passed = g_new0 (guint8, self->n_states + 1);
-  FOR_EACH_ITINERARY (way)
+  FOR_EACH_ITINERARY ()
     for (guint i = 1; i < way->n; i++) {
       guint from = way->states[i - 1], to = way->states[i];
       passed[to] |= to == from + 1;
@@ -95,7 +96,7 @@ act_plan_cut (ActPlan *self, guint wanted)
   g_autofree double *urge = g_new0 (double, self->n_states + 1);
   g_autofree guint8 *begins = g_new0 (guint8, self->n_states);
   urge_at_branches (self, urge);
-  FOR_EACH_ITINERARY (way) {
+  FOR_EACH_ITINERARY () {
     urge_unless_near (self, urge, way->states[0], way->weight);
     urge_unless_near (self, urge, way->states[way->n - 1] + 1, way->weight);
   }
@@ -129,7 +130,7 @@ static void
 prefer_itineraries (const ActPlan *self, ActDbn *dbn)
 {
   ActTables counts = act_dbn_new_tables (dbn);
-  FOR_EACH_ITINERARY (way)
+  FOR_EACH_ITINERARY ()
     for (guint i = 0; i < way->n; i++) {
       const ActBlock *block = &dbn->blocks[block_at (self, &dbn->shape, way, i)];
       guint to = find_slot (dbn, block, way->states[i]);
@@ -152,7 +153,7 @@ act_plan_build (const ActPlan *self, guint axes, const ActSizes *sizes)
   g_autofree guint8 *calls = g_new0 (guint8, n_blocks * self->n_tops);
   g_autofree guint8 *applies = g_new0 (guint8, n_blocks * self->n_states);
 
-  FOR_EACH_ITINERARY (way)
+  FOR_EACH_ITINERARY ()
     for (guint i = 0; i < way->n; i++) {
       gsize block = block_at (self, &shape, way, i);
       calls[block * self->n_tops + way->top] = TRUE;
