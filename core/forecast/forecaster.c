@@ -230,6 +230,8 @@ act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
     self->ring[(self->first + self->n_open++) % RING] = (Wager){ self->walk, frame, cues, mixture };
 
   correct (self, &cues, &frame, &mixture);
+  /* However steady the observations, the future is known no better than the present. */
+  act_mixture_blur (&mixture, &frame, state);
   act_mixture_export (&mixture, &frame, state->observed.position, prediction);
   prediction->horizon = experience->horizon;
 }

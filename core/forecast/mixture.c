@@ -1,4 +1,5 @@
 #include "core/forecast/mixture.h"
+#include <float.h>
 
 G_STATIC_ASSERT (ACT_MODES <= ACT_LANES && ACT_MODES <= ACT_MAX_MODES);
 
@@ -17,6 +18,22 @@ act_mixture_stretch (ActMixture *self, float factor)
   for (guint a = 0; a < ACT_MAX_AXES; a++)
     for (guint k = 0; k < ACT_LANES; k++)
       self->deviations[a][k] *= factor;
+}
+
+/* The variances are the diagonal of R' cov R, where R turns the first axis to the heading. */
+void
+act_mixture_blur (ActMixture *self, const ActOwnFrame *frame, const ActState *state)
+{
+  double c = frame->cosine, s = frame->sine, xx = state->cov[0][0], yy = state->cov[1][1];
+  double along = c * c * xx + 2 * c * s * state->cov[0][1] + s * s * yy;
+  const double variances[ACT_MAX_AXES] = { along, xx + yy - along, state->cov[2][2] };
+
+  for (guint a = 0; a < self->axes; a++) {
+    float least = (float) MIN (sqrt (MAX (variances[a], 0)) / frame->unit, FLT_MAX);
+
+    for (guint k = 0; k < ACT_LANES; k++)
+      self->deviations[a][k] = MAX (self->deviations[a][k], least);
+  }
 }
 
 /* Weiszfeld's iteration, taking the expected distance to a mode as sqrt (|mean - x|^2 + trace cov).

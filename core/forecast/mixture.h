@@ -2,6 +2,7 @@
 #pragma once
 #include "core/forecast/cues.h"
 #include "core/track/conclusions.h"
+#include "core/track/state.h"
 G_BEGIN_DECLS
 
 #define ACT_MODES 5
@@ -17,6 +18,9 @@ typedef struct {
 
 /* Multiplies the deviations by @factor. */
 void act_mixture_stretch (ActMixture *self, float factor);
+
+/* Widens each mode to at least the deviations of the position of @state. */
+void act_mixture_blur (ActMixture *self, const ActOwnFrame *frame, const ActState *state);
 
 /* Moves `best` towards the point of least expected distance under the mixture. */
 void act_mixture_refine (ActMixture *self);

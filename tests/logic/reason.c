@@ -183,6 +183,22 @@ test_silence_is_explained (void)
   act_assert_contains (act_test_try (LINE, scene, "alert a = pq")->error, "no constraint 'pq'");
 }
 
+/* The mean is a fifth of a deviation above the threshold, however often it is reported. */
+static void
+test_the_future_is_no_surer_than_the_present (void)
+{
+  g_autoptr (GString) rows = g_string_new ("t,id,x,y,z,x_sd,y_sd,z_sd\n");
+
+  for (guint t = 0; t < 50; t++)
+    g_string_append_printf (rows, "%u,a,0.02,0,101,0.1,0.1,5\n", t);
+  assert_events (
+      act_test_run ("filesrc location=%s ! actparse ! actpredict ! actreason rules=\"%s\""
+                    " ! actenc" ACT_TEST_OUT,
+                    act_test_write ("rows.csv", rows->str),
+                    "require r = P(x@+1s > 0) < 0.6 and P(z@+1s > 100) < 0.6"),
+      "violation", "");
+}
+
 /* Returns: (transfer full): a frame at @time that sees @track, after @reasoner has had it */
 static ActFrame *
 show (ActReasoner *reasoner, ActTrack *track, gint64 time)
@@ -228,6 +244,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reason/upstream", test_upstream_constraints_are_known_by_name);
   g_test_add_func ("/reason/reload", test_rules_are_replaced_unless_bad);
   g_test_add_func ("/reason/silence", test_silence_is_explained);
+  g_test_add_func ("/reason/standing", test_the_future_is_no_surer_than_the_present);
   g_test_add_func ("/reason/late-and-flush", test_late_frames_and_flushes);
   return g_test_run ();
 }
