@@ -3,6 +3,7 @@
 
 #define QUERY_NAME "act-constraints"
 #define TEXTS_FIELD "texts"
+#define LOG_DOMAIN "gst-activity"
 
 G_DEFINE_ABSTRACT_TYPE (GstActLogic, gst_act_logic, GST_ACT_TYPE_FILTER)
 
@@ -67,6 +68,7 @@ answer (GstPad *pad, GstObject *parent, GstQuery *query)
   return TRUE;
 }
 
+/* They are logged as well, since `gst-launch-1.0 -q` does not show the warnings on the bus. */
 static void
 post_warnings (GstActLogic *self)
 {
@@ -78,6 +80,7 @@ post_warnings (GstActLogic *self)
       return;
     g_autoptr (GError) error = g_error_new_literal (ACT_ERROR, ACT_ERROR_SETTING, warning);
     gst_act_post (self, GST_MESSAGE_WARNING, error);
+    g_log (LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, "%s", warning);
   }
 }
 

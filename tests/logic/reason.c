@@ -183,6 +183,19 @@ test_silence_is_explained (void)
   act_assert_contains (act_test_try (LINE, scene, "alert a = pq")->error, "no constraint 'pq'");
 }
 
+static void
+test_silence_is_explained_without_a_bus (void)
+{
+  if (g_test_subprocess ()) {
+    g_log_set_default_handler (g_log_default_handler, NULL);
+    act_test_run (LINE, write_scene ("..", 2), "alert a(o: persno) = p");
+    return;
+  }
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_passed ();
+  g_test_trap_assert_stderr ("*'a' never applied*");
+}
+
 /* The mean is a fifth of a deviation above the threshold, however often it is reported. */
 static void
 test_the_future_is_no_surer_than_the_present (void)
@@ -244,6 +257,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reason/upstream", test_upstream_constraints_are_known_by_name);
   g_test_add_func ("/reason/reload", test_rules_are_replaced_unless_bad);
   g_test_add_func ("/reason/silence", test_silence_is_explained);
+  g_test_add_func ("/reason/silence-logged", test_silence_is_explained_without_a_bus);
   g_test_add_func ("/reason/standing", test_the_future_is_no_surer_than_the_present);
   g_test_add_func ("/reason/late-and-flush", test_late_frames_and_flushes);
   return g_test_run ();
