@@ -1,6 +1,7 @@
 #include "core/io/snapshots.h"
 #include "core/track/coast.h"
 #include <math.h>
+#include <string.h>
 
 /* The latest of one track. */
 typedef struct {
@@ -19,6 +20,7 @@ struct _ActSnapshots {
   ActFrame *latest; /* an empty frame like the last, with its time and number of horizons */
   gboolean recognised;
   GTree *objects; /* ActTrack to Object, oldest first */
+  GTree *pairs;   /* the latest ActCertainty of each pair that the last snapshot did not call 0 */
 };
 
 static int
@@ -26,6 +28,33 @@ compare_tracks (gconstpointer a, gconstpointer b, gpointer unused)
 {
   guint64 first = ((const ActTrack *) a)->number, second = ((const ActTrack *) b)->number;
   return (first > second) - (first < second);
+}
+
+static int
+compare_pairs (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const ActCertainty *first = a, *second = b;
+  for (guint i = 0; i < 2; i++) {
+    int order = compare_tracks (first->tracks[i], second->tracks[i], NULL);
+    if (order != 0)
+      return order;
+  }
+  return strcmp (first->name, second->name);
+}
+
+static void
+pair_free (gpointer data)
+{
+  ActCertainty *self = data;
+  act_track_unref (self->tracks[0]);
+  act_track_unref (self->tracks[1]);
+  g_free (self);
+}
+
+static GTree *
+new_pairs (void)
+{
+  return g_tree_new_full (compare_pairs, NULL, pair_free, NULL);
 }
 
 static void
@@ -44,7 +73,8 @@ act_snapshots_new (gint64 period, gint64 hold)
 {
   ActSnapshots *self = g_new (ActSnapshots, 1);
   *self = (ActSnapshots){ period, hold,
-                          .objects = g_tree_new_full (compare_tracks, NULL, NULL, object_free) };
+                          .objects = g_tree_new_full (compare_tracks, NULL, NULL, object_free),
+                          .pairs = new_pairs () };
   return self;
 }
 
@@ -53,6 +83,7 @@ act_snapshots_free (ActSnapshots *self)
 {
   g_clear_pointer (&self->latest, act_frame_unref);
   g_tree_unref (self->objects);
+  g_tree_unref (self->pairs);
   g_free (self);
 }
 
@@ -119,6 +150,9 @@ take_certainty (ActSnapshots *self, const ActFrame *frame, const ActCertainty *c
   Object *object = g_tree_lookup (self->objects, certainty->tracks[0]);
   if (!object)
     return;
+  ActCertainty *pair = certainty->tracks[1] ? g_tree_lookup (self->pairs, certainty) : NULL;
+  if (pair)
+    pair->p = certainty->p;
   if (object->judged && object->judged->time != frame->time)
     g_clear_pointer (&object->judged, act_frame_unref);
   if (!object->judged)
@@ -188,15 +222,48 @@ add_state (ActFrame *frame, const Object *object, gboolean fresh)
   }
 }
 
+static gboolean
+is_open (ActSnapshots *self, const ActTrack *track)
+{
+  return !track || g_tree_lookup (self->objects, track);
+}
+
 static void
-add_certainties (ActSnapshots *self, ActFrame *frame, const ActFrame *judged)
+keep_pair (ActSnapshots *self, const ActCertainty *certainty)
+{
+  ActCertainty *pair = g_memdup2 (certainty, sizeof *certainty);
+  act_track_ref (pair->tracks[0]);
+  act_track_ref (pair->tracks[1]);
+  g_tree_replace (self->pairs, pair, pair);
+}
+
+/* Takes the pairs that it adds out of @absent. */
+static void
+add_certainties (ActSnapshots *self, ActFrame *frame, const ActFrame *judged, GTree *absent)
 {
   for (guint i = 0; i < judged->certainties->len; i++) {
-    ActCertainty certainty = g_array_index (judged->certainties, ActCertainty, i);
+    const ActCertainty *latest = &g_array_index (judged->certainties, ActCertainty, i);
+    ActCertainty certainty = *latest;
+    if (!is_open (self, certainty.tracks[1]))
+      continue;
     if (frame->time - judged->time >= self->hold)
       certainty.p = NAN;
-    if (!certainty.tracks[1] || g_tree_lookup (self->objects, certainty.tracks[1]))
-      act_frame_add_certainty (frame, &certainty);
+    act_frame_add_certainty (frame, &certainty);
+    if (certainty.tracks[1])
+      g_tree_remove (absent, latest);
+    if (certainty.tracks[1] && certainty.p != 0)
+      keep_pair (self, latest);
+  }
+}
+
+/* A pair that parts has one last 0, which a reader must get even if it fell between snapshots. */
+static void
+add_partings (ActSnapshots *self, ActFrame *frame, GTree *absent)
+{
+  for (GTreeNode *node = g_tree_node_first (absent); node; node = g_tree_node_next (node)) {
+    const ActCertainty *pair = g_tree_node_value (node);
+    if (pair->p == 0 && is_open (self, pair->tracks[0]) && is_open (self, pair->tracks[1]))
+      act_frame_add_certainty (frame, pair);
   }
 }
 
@@ -208,6 +275,8 @@ act_snapshots_pop (ActSnapshots *self, gint64 until)
 
   gsize n = g_tree_nnodes (self->objects);
   ActFrame *frame = new_empty_frame (self->latest, self->next);
+  g_autoptr (GTree) absent = self->pairs;
+  self->pairs = new_pairs ();
   self->next += self->period;
   frame->states = g_new (ActState, n);
   frame->recognitions = g_new (ActRecognition, self->recognised ? n : 0);
@@ -221,7 +290,8 @@ act_snapshots_pop (ActSnapshots *self, gint64 until)
       continue;
     add_state (frame, object, age < self->hold);
     if (object->judged)
-      add_certainties (self, frame, object->judged);
+      add_certainties (self, frame, object->judged, absent);
   }
+  add_partings (self, frame, absent);
   return frame;
 }

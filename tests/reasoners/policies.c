@@ -219,6 +219,24 @@ test_ticks_fill_silence (void)
   g_assert_null (strstr (encode_rows (rows, "", "types=tick+state"), "tick"));
 }
 
+/* They pass each other at 1 s, and are far apart long before 2 s. */
+static void
+test_a_parting_between_snapshots (void)
+{
+  g_autoptr (GString) rows = g_string_new ("t_ms,id,class,x,y,x_sd,y_sd\n");
+  for (int ms = 0; ms <= 4000; ms += 100)
+    g_string_append_printf (rows, "%d,a,post,10,0,0.1,0.1\n%d,b,car,%d,0,0.1,0.1\n", ms, ms,
+                            ms / 100);
+  const char *text = encode_rows (
+      rows->str, "! actreason rules=\"constraint near(a: post, b: car) = P(distance(a,b) < 2)\"",
+      "period=1 types=constraint");
+  GPtrArray *near = act_test_events (text, "constraint");
+  g_assert_cmpuint (near->len, ==, 2);
+  g_assert_cmpfloat (number (near->pdata[0], "p"), ==, 1);
+  g_assert_cmpfloat (number (near->pdata[1], "p"), ==, 0);
+  g_assert_cmpfloat (number (near->pdata[1], "t"), ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,6 +247,7 @@ main (int argc, char **argv)
   g_test_add_func ("/period/hold", test_hold);
   g_test_add_func ("/period/conclusions-grow-stale", test_conclusions_grow_stale);
   g_test_add_func ("/period/gaps-are-bounded", test_gaps_are_bounded);
+  g_test_add_func ("/period/parting", test_a_parting_between_snapshots);
   g_test_add_func ("/period/coasting", test_coasting);
   g_test_add_func ("/changes/keep-the-reader-close", test_changes_keep_the_reader_close);
   g_test_add_func ("/changes/thin-only-values", test_changes_thin_only_values);
