@@ -56,16 +56,19 @@ describe_missing (const ActRules *self, const ActSummand *summand, const ActSpac
 static gboolean
 bind_summand (const ActRules *self, ActSummand *summand, const ActSpace *space, GError **error)
 {
-  g_autofree char *deviation = g_strconcat (summand->field, "_sd", NULL);
+  /* A flat stream may have its altitude as a named field. */
+  gboolean flat_z = g_str_equal (summand->field, "z") && space->axes < ACT_MAX_AXES;
+  const char *field = flat_z ? "altitude" : summand->field;
+  g_autofree char *deviation = g_strconcat (field, "_sd", NULL);
 
-  summand->component = find_component (space, summand->field);
+  summand->component = find_component (space, field);
   summand->deviation = MAX (find_component (space, deviation) - ACT_N_KINEMATIC, -1);
   if (summand->component < 0)
     return refuse (error, describe_missing (self, summand, space));
   if (summand->component >= ACT_N_KINEMATIC && summand->outlook != ACT_NOW)
     return refuse (error, act_rules_remark (self, summand->spot,
                                             "only motion is predicted, not '%s'; use 'eventually'",
-                                            summand->field));
+                                            field));
   return TRUE;
 }
 

@@ -125,6 +125,18 @@ test_release_holds_an_alert (void)
 }
 
 static void
+test_altitude_may_be_a_named_field (void)
+{
+  const char *rows = act_test_write (
+      "rows.csv", "t,id,x,y,altitude,altitude_sd\n0,a,0,0,101,5\n1,a,1,0,110,5\n2,a,2,0,101,5\n");
+
+  assert_events (act_test_run ("filesrc location=%s ! actparse ! actreason rules=\"%s\""
+                               " ! actenc" ACT_TEST_OUT,
+                               rows, "alert a = P(altitude > 100m)"),
+                 "alert", "+1 -2");
+}
+
+static void
 test_upstream_constraints_are_known_by_name (void)
 {
   ActTestRun *run =
@@ -254,6 +266,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reason/reused-id", test_a_reused_id_starts_afresh);
   g_test_add_func ("/reason/pairs", test_a_pair_has_an_order_and_classes);
   g_test_add_func ("/reason/release", test_release_holds_an_alert);
+  g_test_add_func ("/reason/altitude", test_altitude_may_be_a_named_field);
   g_test_add_func ("/reason/upstream", test_upstream_constraints_are_known_by_name);
   g_test_add_func ("/reason/reload", test_rules_are_replaced_unless_bad);
   g_test_add_func ("/reason/silence", test_silence_is_explained);
