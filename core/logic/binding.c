@@ -34,8 +34,14 @@ find_component (const ActSpace *space, const char *name)
 static char *
 describe_missing (const ActRules *self, const ActSummand *summand, const ActSpace *space)
 {
+  static const char *const angles[] = { "lat", "lon", "latitude", "longitude", NULL };
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (0, NULL, TRUE);
 
+  if (space->kind == ACT_SPACE_GEOGRAPHIC && g_strv_contains (angles, summand->field))
+    return act_rules_remark (self, summand->spot,
+                             "'%s' is not a field; use a region, as in "
+                             "position in circle(31.4N 32.3E, 2km)",
+                             summand->field);
   for (guint i = 0; i < ACT_N_KINEMATIC + space->n_fields; i++)
     if (name_component (space, i))
       g_ptr_array_add (names, (gpointer) name_component (space, i));

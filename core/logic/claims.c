@@ -226,6 +226,8 @@ parse_comparison (ActSyntax *self, ActClaim *claim)
     return;
   }
   bound = act_parse_quantity (self);
+  if (bound.measure == ACT_MEASURE_ANY && act_token_is_name (act_lexer_peek (&self->lexer, 0)))
+    act_lexer_want (&self->lexer, "a unit such as m, km, ft, nmi, m/s, km/h, kn or mph");
   claim->range = act_range_narrow (claim->range, right, act_syntax_measure (self, bound, measure));
   if ((has_left && left.above == right.above) || claim->range.low > claim->range.high)
     act_lexer_fail (&self->lexer, claim->spot, "write a range as LOW < term < HIGH");

@@ -35,10 +35,11 @@ act_syntax_look_up (ActSyntax *self, GHashTable *names, const char *what)
     for (const GList *name = known; name; name = name->next)
       g_ptr_array_add (self->lexer.tried, name->data);
     const char *meant = act_suggest (token->text, self->lexer.tried);
+    const char *otherwise = names == self->regions ? "" : ", or put a field inside P(...)";
     act_lexer_fail (&self->lexer, token->spot,
-                    meant ? "there is no %s '%s'; did you mean '%s'?"
-                          : "there is no %s '%s'; define it first, with '%s'",
-                    what, token->text, meant ? meant : what);
+                    meant ? "there is no %s '%s'; did you mean '%s'?%s"
+                          : "there is no %s '%s'; define it first, with '%s'%s",
+                    what, token->text, meant ? meant : what, meant ? "" : otherwise);
   }
   act_lexer_take (&self->lexer);
   return found;

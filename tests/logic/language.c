@@ -76,6 +76,8 @@ test_a_mistake_gets_its_place_and_a_suggestion (void)
     { "alert a = P(sped > 1)", "column 13", "mean 'speed'" },
     { "alert a = P(altitude > 1)", "column 13", "it has x, y, vx, vy" },
     { "alert a = P(speed > 3m)", "column 21", "m/s" },
+    { "alert a = P(speed > 3knots)", "column 22", "kn or mph" },
+    { "alert a = speed > 3", "column 11", "inside P(...)" },
     { "alert a = P(2 < x < 1)", "column 13", "LOW < term < HIGH" },
     { "alert a = P(activty is 3)", "column 13", "mean 'activity'" },
     { "alert a(p, q) = P(speed > 1)", "column 19", "p.speed" },
@@ -102,7 +104,9 @@ test_units_and_points_must_suit_the_stream (void)
   ActSpace image = { ACT_SPACE_IMAGE, 2 }, earth = { ACT_SPACE_GEOGRAPHIC, 2 };
   g_autofree char *metres = complain ("alert a = P(speed > 3m/s)", image);
   g_autofree char *untagged = complain ("alert a = P(position in circle((31, 32), 1km))", earth);
+  g_autofree char *angle = complain ("alert a = P(lat > 31)", earth);
 
+  act_assert_contains (angle, "use a region");
   act_assert_contains (metres, "actproject");
   act_assert_contains (untagged, "31.4N");
   g_assert_null (complain ("alert a = P(speed > 3px/s) for 1s", image));
