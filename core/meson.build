@@ -15,5 +15,6 @@ core_dep = declare_dependency(
   include_directories: root_include,
   dependencies: [glib_deps, json_dep, maths_dep])
 
+subdir('learners/routes')
 subdir('learners/gp')
 subdir('learners/ahmm')

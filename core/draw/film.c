@@ -1,5 +1,5 @@
 #include "core/draw/film.h"
-#include "core/forecast/lanes.h"
+#include "core/base/vectorised.h"
 #include <string.h>
 
 /* Bytes are blended this many at a time. */

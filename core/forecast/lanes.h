@@ -1,5 +1,6 @@
 /* Single-precision arithmetic in a form that the compiler vectorises. */
 #pragma once
+#include "core/base/vectorised.h"
 #include "core/track/space.h"
 #include <math.h>
 #include <string.h>
@@ -12,14 +13,6 @@ typedef float ActLanes __attribute__ ((vector_size (ACT_LANES * sizeof (float)),
 
 /* A loop over a few registers' worth. Unrolling it first would hide it from the vectoriser. */
 #define ACT_FOR_LANES(i, n) _Pragma ("GCC unroll 1") for (guint i = 0; (i) < (n); (i)++)
-
-/* Marks a hot function. AVX2 alone brings no fused multiply-add, so both clones round alike. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)                               \
-    && !defined(__SANITIZE_THREAD__)
-#define ACT_VECTORISED __attribute__ ((target_clones ("avx2", "default"), flatten))
-#else
-#define ACT_VECTORISED
-#endif
 
 /* Lengths are held between these, so that their squares are ordinary floats. */
 #define ACT_LEAST_LENGTH 1e-15F

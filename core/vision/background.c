@@ -1,6 +1,7 @@
 #include "core/vision/background.h"
-#include "core/forecast/lanes.h"
+#include "core/base/vectorised.h"
 #include "core/vision/lighting.h"
+#include <math.h>
 
 /* A cell has changed beyond so many deviations. That lets through one cell of noise in a few
  * thousand, which the vote of its neighbours removes. */

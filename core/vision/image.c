@@ -1,5 +1,6 @@
 #include "core/vision/image.h"
-#include "core/forecast/lanes.h"
+#include "core/base/vectorised.h"
+#include <math.h>
 
 /* So many rows of bytes can be summed in 16 bits. */
 #define MAX_ROWS 256

@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/shape.h"
+#include "core/learners/routes/shape.h"
 #include "tests/routes/traffic.h"
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Feeds made-up paths to a sketch, regrouping as a learner does. */
 #pragma once
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/sketch.h"
 
 /* The corners of a centre line, in metres. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/valley.h"
+#include "core/learners/routes/valley.h"
 #include "core/math/random.h"
 
 #define MAX_VALUES 600

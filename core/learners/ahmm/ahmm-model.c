@@ -2,7 +2,7 @@
 #include "core/learners/ahmm/prospect.h"
 #include "core/learners/ahmm/pursuit.h"
 #include "core/learners/ahmm/verdict.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 
 struct _ActAhmmModel {
   ActModel parent;

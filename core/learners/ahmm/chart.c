@@ -1,6 +1,6 @@
 /* A hierarchy in the terms of core/model/map.h. */
 #include "core/learners/ahmm/hierarchy.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 
 /* The point @along lengths of @site from its centre. */
 static ActMapPoint

@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/cohorts.h"
-#include "core/learners/gp/routes/shape.h"
-#include "core/learners/gp/vector.h"
+#include "core/learners/routes/shape.h"
+#include "core/track/vector.h"
 
 /* Tracks are compared at this many points, evenly spaced along them. */
 #define MARKS 8

@@ -1,7 +1,7 @@
 /* The first guess at the top behaviours: the groups of the sketch, joined or divided if their
  * number is given. */
 #pragma once
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
 /* The heaviest this many ways are learned. */

@@ -1,5 +1,5 @@
 #include "core/learners/ahmm/dbn.h"
-#include "core/forecast/lanes.h"
+#include "core/base/vectorised.h"
 #include <math.h>
 
 /* glibc has a vector form of exp, but declares it only under -ffast-math. */

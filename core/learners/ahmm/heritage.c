@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/heritage.h"
 #include "core/learners/ahmm/verdict.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 
 /* An old part and a new one are kin if they share this much of the smaller. */
 #define KIN_SHARE 0.5

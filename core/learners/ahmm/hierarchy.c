@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/hierarchy.h"
-#include "core/learners/gp/vector.h"
 #include "core/math/linear.h"
+#include "core/track/vector.h"
 
 /* A step goes against a state if the cosine between their headings is below this. */
 #define AGAINST (-0.5)

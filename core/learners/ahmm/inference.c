@@ -1,7 +1,7 @@
 /* A step is taken one factor at a time: lower behaviours end, top ones finish and are chosen, lower
  * ones are called, and each moves by one matrix product. The way back is its adjoint. */
 #include "core/learners/ahmm/inference.h"
-#include "core/forecast/lanes.h"
+#include "core/base/vectorised.h"
 #include "core/math/linear.h"
 #include <math.h>
 

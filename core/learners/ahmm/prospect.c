@@ -1,5 +1,5 @@
 #include "core/learners/ahmm/prospect.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 
 /* An object that stands is expected to go on at this share of the usual speed, or more. */
 #define SLOWEST 0.25

@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/pursuit.h"
 #include "core/learners/ahmm/suspicion.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 
 /* A cell less likely than this is not worth reporting. */
 #define FAINT 1e-4

@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/seeds.h"
-#include "core/learners/gp/routes/shape.h"
-#include "core/learners/gp/vector.h"
+#include "core/learners/routes/shape.h"
+#include "core/track/vector.h"
 
 /* Strides between states, so that a track is seen in each even if it cuts a corner. */
 #define SPACING 2.0

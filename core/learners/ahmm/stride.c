@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/stride.h"
-#include "core/learners/gp/routes/shape.h"
-#include "core/learners/gp/vector.h"
+#include "core/learners/routes/shape.h"
+#include "core/track/vector.h"
 
 void
 act_ruler_measure (const ActRuler *self, const ActPoint position, ActPoint point)

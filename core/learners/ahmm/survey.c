@@ -1,8 +1,8 @@
 #include "core/learners/ahmm/survey.h"
-#include "core/learners/gp/vector.h"
 #include "core/math/gaussian.h"
 #include "core/math/linear.h"
 #include "core/math/statistics.h"
+#include "core/track/vector.h"
 
 /* Where tracks begin and end keeps this variance, in square strides, over their number. */
 #define GATE_DOUBT 8.0

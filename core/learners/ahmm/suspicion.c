@@ -1,6 +1,6 @@
 #include "core/learners/ahmm/suspicion.h"
-#include "core/learners/gp/vector.h"
 #include "core/math/statistics.h"
+#include "core/track/vector.h"
 
 enum {
   MEASURE_PLACE,    /* the distance from every state that goes this way */

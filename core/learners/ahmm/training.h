@@ -1,7 +1,7 @@
 /* From a sample of tracks to a hierarchy. */
 #pragma once
 #include "core/learners/ahmm/hierarchy.h"
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
 typedef struct _ActTraining ActTraining;

@@ -3,7 +3,7 @@
  * A place along a line, `at`, counts stations: from 0 to n - 1, and on past either end. */
 #pragma once
 #include "core/learners/gp/dimensions.h"
-#include "core/learners/gp/vector.h"
+#include "core/track/vector.h"
 G_BEGIN_DECLS
 
 /* The columns of a station's row. A quantity is its mean, then one variance for all its axes. */

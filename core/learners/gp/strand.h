@@ -1,7 +1,7 @@
 /* Averages tracks that go the same way into one line. */
 #pragma once
 #include "core/learners/gp/line.h"
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
 /* An object has moved once it is this many deviations of noise from where it was. Jitter gets that

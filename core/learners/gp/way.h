@@ -2,7 +2,7 @@
  * shape alone, but a bus and a bicycle on the same route differ in speed, stops and odds. */
 #pragma once
 #include "core/learners/gp/line.h"
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* A group as the sketch holds it: the recent tracks that go one way. */
 #pragma once
-#include "core/learners/gp/routes/corridor.h"
-#include "core/learners/gp/routes/sketch.h"
+#include "core/learners/routes/corridor.h"
+#include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
 #define ACT_MAX_MEMBERS 48

@@ -1,6 +1,6 @@
 /* Tests on one histogram. Many values show a dip in their kernel density; a few can only show
  * an empty gap. */
-#include "core/learners/gp/routes/valley.h"
+#include "core/learners/routes/valley.h"
 #include "core/math/linear.h"
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Splits a bundle that holds two lanes, and merges neighbours that are one. */
-#include "core/learners/gp/routes/lanes.h"
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/lanes.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* No fewer traces can show a valley. */

@@ -1,5 +1,5 @@
-#include "core/learners/gp/routes/lanes.h"
-#include "core/learners/gp/routes/valley.h"
+#include "core/learners/routes/lanes.h"
+#include "core/learners/routes/valley.h"
 #include "core/math/linear.h"
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Entries and exits: the ends of routes, gathered so that the lanes of one arm share a zone. */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* An end reaches this share of its route's extent, but no further than a few lanes' breadth. */

@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* Evidence counts half after this many tracks for each route, and no sooner than the least. */

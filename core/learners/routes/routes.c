@@ -1,5 +1,5 @@
 /* Which bundles are routes, and their ids. */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* Until this many tracks have been seen, one makes a route.  */

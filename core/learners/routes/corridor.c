@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/corridor.h"
+#include "core/learners/routes/corridor.h"
 #include "core/math/linear.h"
 #include <math.h>
 

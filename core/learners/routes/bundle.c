@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/bundle.h"
+#include "core/learners/routes/bundle.h"
 #include <math.h>
 
 /* Lanes that nearly touch take hundreds of traces to tell apart, but can hide only in a wide

@@ -1,6 +1,6 @@
 /* Tracks that start late or end early form bundles like any others. Such a bundle runs along a
  * longer one, its host, and counts towards that, unless its ends recur too well to be chance. */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* Where a share of all tracks is cut, chance can give one part this many times that share of its

@@ -5,7 +5,7 @@
  * numbers: its serial less the last one's, its level, whether it is a member, then its marks, each
  * less the one before members     the paths of those that are members
  */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include "core/model/zone.h"
 
 #define MAX_VALUE 1e100

@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/fit.h"
+#include "core/learners/routes/fit.h"
 #include <math.h>
 
 /* Before its own tracks say otherwise, a corridor deviates by this share of its extent, or by the

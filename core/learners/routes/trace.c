@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/trace.h"
+#include "core/learners/routes/trace.h"
 #include <math.h>
 
 /* A trace has from one to two times this many grid steps across its extent. */

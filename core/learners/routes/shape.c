@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/shape.h"
+#include "core/learners/routes/shape.h"
 #include <math.h>
 
 /* In deviations of the noise: how far apart two fixes of a standing object can be, and the extent

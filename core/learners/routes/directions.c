@@ -1,4 +1,4 @@
-#include "core/learners/gp/routes/directions.h"
+#include "core/learners/routes/directions.h"
 #include "core/math/linear.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What the files of the sketch share. docs/routes.md describes the method. */
 #pragma once
-#include "core/learners/gp/routes/bundle.h"
-#include "core/learners/gp/routes/fit.h"
+#include "core/learners/routes/bundle.h"
+#include "core/learners/routes/fit.h"
 G_BEGIN_DECLS
 
 /* Paths kept of objects that never went anywhere. */

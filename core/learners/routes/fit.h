@@ -1,6 +1,6 @@
 /* How well a shape fits a corridor. */
 #pragma once
-#include "core/learners/gp/routes/corridor.h"
+#include "core/learners/routes/corridor.h"
 G_BEGIN_DECLS
 
 typedef enum {

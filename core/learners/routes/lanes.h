@@ -1,6 +1,6 @@
 /* Whether traces that go the same way keep to two lanes. */
 #pragma once
-#include "core/learners/gp/routes/directions.h"
+#include "core/learners/routes/directions.h"
 G_BEGIN_DECLS
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The immutable view of a sketch, and matching against it. */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 #include <math.h>
 
 /* A track of no route still has an entry or an exit within this many radii of one. */

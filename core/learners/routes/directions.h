@@ -1,6 +1,6 @@
 /* Where, among the features of traces, two lanes may show. */
 #pragma once
-#include "core/learners/gp/routes/corridor.h"
+#include "core/learners/routes/corridor.h"
 G_BEGIN_DECLS
 
 #define ACT_MAX_DIRECTIONS 6

@@ -1,5 +1,5 @@
 /* Drops what has stopped recurring, and keeps the sketch under its cap. */
-#include "core/learners/gp/routes/sketch-private.h"
+#include "core/learners/routes/sketch-private.h"
 
 /* Half-lives without a track after which a way that has recurred is dropped, and one that has not.
  * At the least half-life, a route that takes one track in 300 idles so long once in 4,000 times. */

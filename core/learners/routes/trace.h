@@ -1,6 +1,6 @@
 /* What a sketch keeps of one track: always a few marks along it, and for some its whole path. */
 #pragma once
-#include "core/learners/gp/routes/shape.h"
+#include "core/learners/routes/shape.h"
 G_BEGIN_DECLS
 
 #define ACT_MARKS 10

@@ -1,6 +1,6 @@
 /* Where the tracks of a group run: a centre line, and how they spread about it. */
 #pragma once
-#include "core/learners/gp/routes/trace.h"
+#include "core/learners/routes/trace.h"
 G_BEGIN_DECLS
 
 /* A trace as seen from a centre line: how far it falls short of each end, how far left each mark
