@@ -15,7 +15,8 @@ typedef struct {
   /* Held while the learner works, and taken before the object lock. That one has to stay free, as
    * the learner may be waiting for a worker that posts its progress. */
   GRecMutex lock;
-  gboolean running, live;
+  gboolean live, knows_live; /* of the stream, which is asked after each segment */
+  gboolean running;
   gboolean given;    /* the application has set `learner`, so start opens none */
   gboolean saving;   /* `learner` has been told to save */
   gboolean training; /* progress has started and not completed; atomic */
@@ -188,6 +189,10 @@ static gboolean
 process (GstActFilter *filter, ActFrame *frame, GError **error)
 {
   GstActLearn *self = (GstActLearn *) filter;
+  if (!self->knows_live)
+    self->live = gst_act_element_is_live (&filter->parent_instance);
+  self->knows_live = TRUE;
+
   LOCKED (self);
   adopt_successor (self, FALSE);
   if (!self->frozen && !self->saving && !(self->saving = start_saving (self, self->learner, error)))
@@ -223,7 +228,7 @@ sink_event (GstActElement *element, GstEvent *event)
 {
   GstActLearn *self = (GstActLearn *) element;
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
-    self->live = gst_act_element_is_live (element);
+    self->knows_live = FALSE;
   return ((GstActElementClass *) gst_act_learn_parent_class)->sink_event (element, event);
 }
 

@@ -159,6 +159,25 @@ hold_back_repeats (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
   return GST_PAD_PROBE_HANDLED;
 }
 
+static gboolean
+collect (GstPad *unused, GstEvent **event, gpointer events)
+{
+  if (GST_EVENT_TYPE (*event) != GST_EVENT_EOS)
+    g_queue_push_tail (events, gst_event_ref (*event));
+  return TRUE;
+}
+
+/* Upstream cannot be left to resend them: it is also idle between two that it is resending. */
+static void
+replay_sticky_events (GstElement *old, GstPad *sink)
+{
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (old, "sink");
+  GQueue events = G_QUEUE_INIT;
+  gst_pad_sticky_events_foreach (pad, collect, &events);
+  for (GstEvent *event; (event = g_queue_pop_head (&events));)
+    gst_pad_send_event (sink, event);
+}
+
 static void
 relink (const Job *job)
 {
@@ -173,6 +192,7 @@ relink (const Job *job)
   gst_bin_add (bin, job->replacement);
   gst_pad_add_probe (src, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, hold_back_repeats, NULL, NULL);
   gst_pad_link_full (src, downstream, GST_PAD_LINK_CHECK_NOTHING);
+  replay_sticky_events (job->old, sink);
   gst_pad_link_full (job->upstream, sink, GST_PAD_LINK_CHECK_NOTHING);
   gst_element_sync_state_with_parent (job->replacement);
 }
