@@ -112,6 +112,18 @@ test_one_track_is_a_model (void)
   g_assert_cmpuint (route_of (model, &lab, "gfba"), ==, ACT_NO_ID);
 }
 
+static void
+test_a_wild_fix_spoils_nothing (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GPtrArray) paths = room_walk_all (&entryway, 6, random);
+  for (guint i = 0; i < 3; i++)
+    ((ActPath *) paths->pdata[8 * (gsize) i])->samples[0].position[0] = 1e9;
+  g_autoptr (ActModel) model = model_learn ("ahmm", NULL, paths, FALSE);
+  for (const char *const *route = entryway.routes; *route; route++)
+    g_assert_cmpuint (route_of (model, &entryway, *route), !=, ACT_NO_ID);
+}
+
 /* The corridor is shared until 7 m, where one route turns off. */
 static void
 test_smoothing_and_prediction (void)
@@ -266,6 +278,7 @@ main (int argc, char **argv)
   g_test_add_func ("/learning/sizes-are-kept", test_sizes_are_kept);
   g_test_add_func ("/learning/a-few-labels-name-the-routes", test_a_few_labels_name_the_routes);
   g_test_add_func ("/learning/one-track-is-a-model", test_one_track_is_a_model);
+  g_test_add_func ("/learning/a-wild-fix-spoils-nothing", test_a_wild_fix_spoils_nothing);
   g_test_add_func ("/learning/smoothing-and-prediction", test_smoothing_and_prediction);
   g_test_add_func ("/learning/surprises-have-reasons", test_surprises_have_reasons);
   g_test_add_func ("/learning/a-free-behaviour-can-end", test_a_free_behaviour_can_end);

@@ -1,11 +1,15 @@
 #include "core/learners/ahmm/cohorts.h"
 #include "core/learners/routes/shape.h"
+#include "core/math/statistics.h"
 #include "core/track/vector.h"
 
 /* Tracks are compared at this many points, evenly spaced along them. */
 #define MARKS 8
 
 #define TWO_MEANS_ROUNDS 4
+
+/* Nothing moves this many times the extent of a usual track between two observations. */
+#define WILD 4.0
 
 /* The mean shape of some tracks. Start it zeroed. */
 typedef struct {
@@ -69,25 +73,57 @@ cohort_clear (gpointer cohort)
   g_array_unref (((ActCohort *) cohort)->members);
 }
 
-static void
-take_group (GArray *cohorts, const ActGroup *group, guint *n_tops)
+static double
+usual_extent (const GPtrArray *paths)
 {
-  if (group->n_members == 0 || cohorts->len == ACT_MAX_COHORTS)
-    return;
-  ActCohort cohort = { *n_tops,     group->name,   group->entry,
-                       group->exit, group->weight, g_array_new (FALSE, FALSE, sizeof (ActMember)) };
-  for (guint i = 0; group->name && i < cohorts->len; i++)
-    if (cohort_at (cohorts, i)->name == group->name)
-      cohort.top = cohort_at (cohorts, i)->top;
-  *n_tops += cohort.top == *n_tops;
+  g_autofree double *extents = g_new (double, paths->len);
+  for (guint i = 0; i < paths->len; i++)
+    extents[i] = act_path_extent (paths->pdata[i]);
+  return paths->len > 0 ? act_median (extents, paths->len) : 0;
+}
 
+/* Whether one leap makes most of @path and dwarfs the @usual extent. Strides long enough for it
+ * would pass over all other tracks. */
+static gboolean
+has_wild_fix (const ActPath *path, double usual)
+{
+  double limit = MAX (WILD * usual, act_path_extent (path) / 2);
+  for (const ActSample *s = path->samples; s + 1 < path->samples + path->n; s++)
+    if (sqrt (act_squared_distance (s[0].position, s[1].position)) * path->period
+        > limit * (s[1].t - s[0].t))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns: (transfer full): the members that are fit to learn from, with their shares of the weight
+ */
+static GArray *
+take_members (const ActGroup *group, double usual)
+{
+  GArray *members = g_array_new (FALSE, FALSE, sizeof (ActMember));
   double total = 0;
   for (guint m = 0; m < group->n_members; m++)
     total += group->members[m].weight;
   for (guint m = 0; m < group->n_members; m++) {
     ActMember member = { group->members[m].path, group->members[m].weight / total * group->weight };
-    g_array_append_val (cohort.members, member);
+    if (!has_wild_fix (member.path, usual))
+      g_array_append_val (members, member);
   }
+  return members;
+}
+
+static void
+take_group (GArray *cohorts, const ActGroup *group, double usual, guint *n_tops)
+{
+  g_autoptr (GArray) members = take_members (group, usual);
+  if (members->len == 0 || cohorts->len == ACT_MAX_COHORTS)
+    return;
+  ActCohort cohort = { *n_tops,     group->name,   group->entry,
+                       group->exit, group->weight, g_steal_pointer (&members) };
+  for (guint i = 0; group->name && i < cohorts->len; i++)
+    if (cohort_at (cohorts, i)->name == group->name)
+      cohort.top = cohort_at (cohorts, i)->top;
+  *n_tops += cohort.top == *n_tops;
   g_array_append_val (cohorts, cohort);
 }
 
@@ -236,18 +272,19 @@ act_cohorts_find (const ActGrouping *grouping, guint wanted, guint *n_tops)
 {
   GArray *cohorts = g_array_new (FALSE, FALSE, sizeof (ActCohort));
   const ActGroup *groups = grouping->groups;
+  double usual = usual_extent (grouping->paths);
   g_array_set_clear_func (cohorts, cohort_clear);
   *n_tops = 0;
 
   for (guint g = 0; g < grouping->n_groups; g++)
     if (groups[g].route != ACT_NO_ID)
-      take_group (cohorts, &groups[g], n_tops);
+      take_group (cohorts, &groups[g], usual, n_tops);
   if (wanted > 0 && *n_tops > wanted)
     join (cohorts, wanted, n_tops);
   /* A way taken seldom is a better guess at a missing behaviour than half of a route. */
   for (guint g = 0; g < grouping->n_groups && *n_tops < MAX (wanted, 1); g++)
     if (groups[g].route == ACT_NO_ID)
-      take_group (cohorts, &groups[g], n_tops);
+      take_group (cohorts, &groups[g], usual, n_tops);
   if (*n_tops < wanted)
     divide (cohorts, wanted, n_tops);
   g_array_sort (cohorts, heaviest_first);
