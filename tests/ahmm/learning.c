@@ -197,6 +197,8 @@ test_surprises_have_reasons (void)
     { "cba", 1, 0, ACT_REASON_WRONG_WAY },
     { "abe", 1, 0, ACT_REASON_RARE_TRANSITION },
     { "abc", 0.4, 0, ACT_REASON_SPEED },
+    { "abc", 6, 0, ACT_REASON_SPEED },
+    { "be", 1, 0, -1 },
     { "abc", 1, 60, ACT_REASON_STOP },
   };
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {

@@ -22,6 +22,14 @@ enum {
 /* The filter is at a loss if it does this many nats worse than such a state. */
 #define AT_A_LOSS 7.0
 
+/* A track may be picked up anywhere. The filter has this many steps to find it. */
+#define FINDING_STEPS 2
+
+/* This many crawls in a row are no stop but a low speed, if under this share of tracks stop here.
+ */
+#define LONG_CRAWL 3
+#define SELDOM 0.01
+
 /* A queue is longer on some days, so stops within this many states count as being here. */
 #define QUEUE_STATES 2
 
@@ -50,7 +58,10 @@ static void
 judge_speed (ActSuspicion *self, const ActSite *site, const ActWalker *walker)
 {
   double ratio = site->log_seconds - log (walker->seconds);
-  if (walker->steps == 1 || ratio - self->pace < -log (ACT_CRAWL))
+  if (walker->steps == 1)
+    return;
+  self->crawls = ratio - self->pace < -log (ACT_CRAWL) ? self->crawls + 1 : 0;
+  if (self->crawls > 0 && (self->crawls < LONG_CRAWL || site->stops > SELDOM))
     return;
   self->pace += (ratio - self->pace) * (walker->steps == 2 ? 1 : PACE_RENEWAL);
   self->haste += (ratio / site->deviation - self->haste) * RENEWAL;
@@ -64,7 +75,8 @@ act_suspicion_step (ActSuspicion *self, const ActHierarchy *hierarchy, const Act
   Fit along, against;
   find_fits (hierarchy, walker, emissions, &along, &against);
   gboolean fits = along.misfit < FITS;
-  double loss = MAX (log (along.emission / likelihood), 0), *of = self->surprise.of;
+  double loss = walker->steps > FINDING_STEPS ? MAX (log (along.emission / likelihood), 0) : 0;
+  double *of = self->surprise.of;
   of[MEASURE_PLACE] += (along.misfit - of[MEASURE_PLACE]) * RENEWAL;
   of[MEASURE_SEQUENCE] += (2 * loss - of[MEASURE_SEQUENCE]) * RENEWAL;
   self->opposed += ((!fits && against.misfit < FITS) - self->opposed) * PACE_RENEWAL;

@@ -10,6 +10,7 @@ typedef struct {
   double opposed; /* the recent share of steps that fit only against the traffic */
   double haste;   /* speed over the usual of late, in deviations */
   double pace;    /* the logarithm of that ratio itself, over fewer steps */
+  guint crawls;   /* steps in a row that were far slower than that */
 } ActSuspicion;
 
 /* Judges the latest step of @walker, which the filter gave @likelihood and put in @state.
