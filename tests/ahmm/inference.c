@@ -20,7 +20,6 @@ static const gint never;
 typedef struct {
   const ActDbn *dbn;
   const ActSequence *sequence;
-  guint n_seen; /* steps whose points are observed */
   guint cells[STEPS];
   const double *used[8 * STEPS]; /* the probabilities that the assignment has multiplied */
   guint n_used;
@@ -62,7 +61,7 @@ weigh_assignment (Enumeration *self)
     use (self, &dbn->p.stop[dbn->n_pairs + dbn->pair_of[self->cells[n - 1]]]);
   for (guint i = 0; i < self->n_used; i++)
     p *= *self->used[i];
-  for (guint t = 0; t < self->n_seen; t++)
+  for (guint t = 0; t < n; t++)
     p *= plain_emission (dbn, dbn->state_of[self->cells[t]], self->sequence->points[t]);
 
   self->total += p;
@@ -125,10 +124,10 @@ extend (Enumeration *self, guint t) /* NOLINT(misc-no-recursion): as deep as the
 }
 
 static Enumeration
-enumerate (const ActDbn *dbn, const ActSequence *sequence, guint n_seen, ActTables *counts)
+enumerate (const ActDbn *dbn, const ActSequence *sequence, ActTables *counts)
 {
   ActTables tables = act_dbn_new_tables (dbn);
-  Enumeration self = { dbn, sequence, n_seen, .counts = tables.all };
+  Enumeration self = { dbn, sequence, .counts = tables.all };
   extend (&self, 0);
   if (counts)
     *counts = tables;
@@ -145,7 +144,7 @@ assert_marginal (const Enumeration *truth, guint t, const double *belief)
 }
 
 static void
-test_filtering_and_prediction (gconstpointer shape)
+test_filtering (gconstpointer shape)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (ActDbn) dbn = network_new_random (shape, 0.7, 3, random);
@@ -153,10 +152,10 @@ test_filtering_and_prediction (gconstpointer shape)
   g_autofree ActPoint *points = network_draw_points (dbn, STEPS, random);
   double belief[MAX_CELLS], likelihood = 1;
 
-  for (guint t = 0, n_seen = 2; t < STEPS; t++) {
+  for (guint t = 0; t < STEPS; t++) {
     ActSequence sequence = { t + 1, points, ACT_UNOBSERVED };
-    Enumeration truth = enumerate (dbn, &sequence, MIN (t + 1, n_seen), NULL);
-    likelihood *= act_trellis_filter (trellis, belief, t == 0, t < n_seen ? points[t] : NULL);
+    Enumeration truth = enumerate (dbn, &sequence, NULL);
+    likelihood *= act_trellis_filter (trellis, belief, t == 0, points[t]);
     assert_marginal (&truth, t, belief);
     g_assert_cmpfloat_with_epsilon (log (likelihood), log (truth.total), ROUNDING);
   }
@@ -170,7 +169,7 @@ test_smoothing (gconstpointer shape)
   g_autoptr (ActTrellis) trellis = act_trellis_new (dbn);
   g_autofree ActPoint *points = network_draw_points (dbn, STEPS, random);
   ActSequence whole = { STEPS, points, ACT_UNOBSERVED, TRUE };
-  Enumeration truth = enumerate (dbn, &whole, STEPS, NULL);
+  Enumeration truth = enumerate (dbn, &whole, NULL);
 
   double log_likelihood = act_trellis_smooth (trellis, &whole, NULL, NULL), belief[MAX_CELLS];
   g_assert_cmpfloat_with_epsilon (log_likelihood, log (truth.total), ROUNDING);
@@ -201,7 +200,7 @@ test_em_step (gconstpointer shape)
   ActTables sum = act_dbn_new_tables (plain), counts;
   double log_likelihood = 0;
   for (guint i = 0; i < G_N_ELEMENTS (sequences); i++) {
-    double total = enumerate (plain, &sequences[i], STEPS, &counts).total;
+    double total = enumerate (plain, &sequences[i], &counts).total;
     act_add_scaled (plain->n_entries, sequences[i].weight / total, counts.all, sum.all);
     log_likelihood += sequences[i].weight * log (total);
     g_free (counts.all);
@@ -263,7 +262,7 @@ main (int argc, char **argv)
     const char *name;
     GTestDataFunc run;
   } tests[] = {
-    { "filtering-and-prediction", test_filtering_and_prediction },
+    { "filtering", test_filtering },
     { "smoothing", test_smoothing },
     { "em-step", test_em_step },
     { "likelihood-never-falls", test_likelihood_never_falls },

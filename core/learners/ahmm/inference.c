@@ -200,7 +200,7 @@ act_trellis_filter (ActTrellis *self, double *belief, gboolean first, const ActP
   else
     advance (self, belief, slice.leaving, belief);
 
-  double total = point ? observe (self, &slice, belief, point) : total_of (self, belief);
+  double total = observe (self, &slice, belief, point);
   normalise (self, belief, total);
   return total;
 }

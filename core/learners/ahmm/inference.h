@@ -29,8 +29,7 @@ ActTrellis *act_trellis_new (const ActDbn *dbn);
 void act_trellis_free (ActTrellis *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActTrellis, act_trellis_free)
 
-/* Filtering: takes @belief one step on to @point, or starts it there if @first. Without a @point,
- * this is prediction.
+/* Filtering: takes @belief one step on to @point, or starts it there if @first.
  *
  * Returns: P(the track goes on to @point | the points before) */
 double act_trellis_filter (ActTrellis *self, double *belief, gboolean first, const ActPoint point);
