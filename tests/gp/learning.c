@@ -101,6 +101,24 @@ test_lane_changes_are_ordinary (void)
 }
 
 static void
+test_a_first_lane_change_is_ordinary_but_straddling_is_not (void)
+{
+  const Road between = { 2, { { 0, 1.5 }, { 100, 1.5 } } };
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 12);
+  for (guint i = 0; i < 200; i++)
+    rig_drive (rig, (Drive){ i % 2 ? &straight : &next_lane });
+
+  guint alarms = 0;
+  for (guint i = 0; i < 40; i++) {
+    change_lanes (rig, TRUE);
+    alarms += rig->alarms;
+  }
+  g_assert_cmpuint (alarms, <=, 3);
+  rig_drive (rig, (Drive){ &between, .spread = 0.01, .frozen = TRUE });
+  g_assert_cmpuint (rig->alarms, ==, 1);
+}
+
+static void
 test_what_a_stray_cut_is_rejoined (void)
 {
   g_autoptr (Rig) rig = rig_new (NULL, NULL, 5);
@@ -285,6 +303,8 @@ main (int argc, char **argv)
   g_test_add_func ("/learning/width-stays-near-the-spread", test_width_stays_near_the_spread);
   g_test_add_func ("/learning/lanes-separate-in-any-order", test_lanes_separate_in_any_order);
   g_test_add_func ("/learning/lane-changes-are-ordinary", test_lane_changes_are_ordinary);
+  g_test_add_func ("/learning/a-first-lane-change",
+                   test_a_first_lane_change_is_ordinary_but_straddling_is_not);
   g_test_add_func ("/learning/what-a-stray-cut-is-rejoined", test_what_a_stray_cut_is_rejoined);
   g_test_add_func ("/learning/a-replacement-takes-over", test_a_replacement_takes_over);
   g_test_add_func ("/learning/a-rare-route-is-kept", test_a_rare_route_is_kept);

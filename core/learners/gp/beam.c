@@ -32,6 +32,13 @@
 /* How much of its drift a track renews with each piece of evidence. */
 #define DRIFT_RATE 0.1
 
+/* Lanes that can be changed between are at most this many stations apart, and changing takes at
+ * most this much evidence. The cosines are between the lanes, and between a lane and the object. */
+#define LANES_APART 2.5
+#define LONGEST_CHANGE 8.0
+#define PARALLEL 0.99
+#define SWERVE 0.85
+
 #define MAX_CANDIDATES (ACT_MAX_HITS + 4 * ACT_BEAM_WIDTH)
 
 typedef struct {
@@ -47,6 +54,8 @@ typedef struct {
   const ActStep *step;
   guint n;
   Candidate candidates[MAX_CANDIDATES];
+  guint n_hits; /* lanes nearby, if they were looked for */
+  ActHit hits[ACT_MAX_HITS];
 } Round;
 
 /* The misfit of the step's heading, speed and fields, as far as they are chosen dimensions. They
@@ -121,8 +130,10 @@ measure (Round *round, Candidate *candidate)
   candidate->offside = offside < WORST_SIDE ? offside : WORST_SIDE;
 }
 
-/* Adds a way of being at @place, to any other way of being there. */
-static void
+/* Adds a way of being at @place, to any other way of being there.
+ *
+ * Returns: (nullable): the candidate, if there is room for it */
+static Candidate *
 propose (Round *round, ActHypothesis guess, ActProjection place)
 {
   for (Candidate *known = round->candidates; known < round->candidates + round->n; known++) {
@@ -130,16 +141,17 @@ propose (Round *round, ActHypothesis guess, ActProjection place)
       known->guess.origin = guess.p > known->guess.p ? guess.origin : known->guess.origin;
       known->guess.p += guess.p;
       known->guess.strain = MIN (known->guess.strain, guess.strain);
-      return;
+      return known;
     }
   }
   if (round->n == MAX_CANDIDATES)
-    return;
+    return NULL;
   Candidate *candidate = &round->candidates[round->n++];
   guess.at = (float) place.at;
   guess.paced = NAN;
   *candidate = (Candidate){ guess, place };
   measure (round, candidate);
+  return candidate;
 }
 
 /* Settles @guess on its lane, and at the end of that carries it on to those that follow. */
@@ -177,10 +189,9 @@ class_factor (const ActLane *lane, const char *class_name)
 static void
 scatter (Round *round, double p, double strain)
 {
-  ActHit hits[ACT_MAX_HITS];
+  const ActHit *hits = round->hits;
   double priors[ACT_MAX_HITS], total = 0;
-  guint n =
-      act_index_find (round->network->index, round->step->position, round->step->heading, hits);
+  guint n = round->n_hits;
   for (guint h = 0; h < n; h++) {
     const ActLane *lane = act_network_lane (round->network, hits[h].line);
     const double *row = act_line_nearest (lane->table, hits[h].projection.at);
@@ -195,6 +206,55 @@ scatter (Round *round, double p, double strain)
                                 .p = (float) (p * priors[h] / total),
                                 .strain = (float) strain },
                hits[h].projection);
+}
+
+static void
+find_offset (const ActLine *table, double at, const double *position, double *offset)
+{
+  act_line_read (table, at, ACT_POSITION, ACT_MAX_AXES, offset);
+  act_subtract (position, offset, offset);
+}
+
+/* Whether the object is between the lane of @from and the one at @hit, which runs close beside it.
+ */
+static gboolean
+is_between (const Round *round, const Candidate *from, const ActHit *hit)
+{
+  const ActLine *left = act_network_lane (round->network, from->guess.lane)->table;
+  const ActLine *other = act_network_lane (round->network, hit->line)->table;
+  const double *heading = act_line_nearest (left, from->place.at) + ACT_HEADING;
+  double a[ACT_MAX_AXES], b[ACT_MAX_AXES];
+  find_offset (left, from->place.at, round->step->position, a);
+  find_offset (other, hit->projection.at, round->step->position, b);
+  return act_dot (a, b) < 0 && act_squared_distance (a, b) < pow (LANES_APART * left->spacing, 2)
+         && act_dot (heading, act_line_nearest (other, hit->projection.at) + ACT_HEADING) > PARALLEL
+         && act_dot (heading, round->step->heading) > SWERVE;
+}
+
+/* Changing lane is ordinary even where nobody has been seen to. While it lasts, both lanes fit and
+ * share the odds. Returns: whether the object is doing so */
+static gboolean
+change_lane (Round *round)
+{
+  Candidate *from = round->candidates;
+  for (Candidate *c = round->candidates; c < round->candidates + round->n; c++)
+    from = c->guess.p > from->guess.p ? c : from;
+
+  gboolean changing = FALSE;
+  for (const ActHit *hit = round->hits; hit < round->hits + round->n_hits; hit++) {
+    if (!is_between (round, from, hit))
+      continue;
+    ActHypothesis guess = { .lane = hit->line,
+                            .p = from->guess.p /= 2,
+                            .strain = from->guess.strain };
+    Candidate *pair[] = { from, propose (round, guess, hit->projection) };
+    for (guint i = 0; i < 2 && pair[i]; i++) {
+      pair[i]->misfit = MIN (pair[i]->misfit, GATE / 2);
+      pair[i]->offside = MIN (pair[i]->offside, ORDINARY_SIDE);
+    }
+    changing = TRUE;
+  }
+  return changing;
 }
 
 static double
@@ -287,10 +347,16 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
 
   /* Looking round for other lanes is the dear part, and seldom matters while one fits well. */
   double unknown = MAX (1 - known, 0), joining = self->steps == 0 ? 0.9 : JOIN_ODDS;
-  gboolean settling = self->steps < 2;
-  if (settling || unknown > 0.3 || least_misfit (&round) > GATE / 2 || self->steps % 8 == 0)
-    scatter (&round, known * LEAVE_ODDS / 2 + unknown * joining,
-             self->strain + (settling ? 0 : HOP_STRAIN));
+  gboolean settling = self->steps < 2, fits_well = least_misfit (&round) <= GATE / 2;
+  gboolean looks = settling || unknown > 0.3 || !fits_well || self->steps % 8 == 0;
+  round.n_hits =
+      looks ? act_index_find (network->index, step->position, step->heading, round.hits) : 0;
+  if (fits_well)
+    self->straddled = 0;
+  else if (round.n > 0 && self->straddled < LONGEST_CHANGE && change_lane (&round))
+    self->straddled += step->weight;
+  scatter (&round, known * LEAVE_ODDS / 2 + unknown * joining,
+           self->strain + (settling ? 0 : HOP_STRAIN));
 
   unknown = unknown * (1 - joining) + known * LEAVE_ODDS / 2;
   self->fits = least_misfit (&round) <= GATE;

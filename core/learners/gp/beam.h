@@ -33,6 +33,7 @@ typedef struct {
   ActHypothesis items[ACT_BEAM_WIDTH]; /* likeliest first */
   double strain;                       /* the least of any way, on the lines or off them */
   gboolean fits;                       /* whether any line explained the last step */
+  double straddled; /* evidence spent between two lanes, since it last fitted one */
   guint steps;
 } ActBeam;
 
