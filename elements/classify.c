@@ -50,6 +50,8 @@ change_model (GstActClassify *self, const char *path)
 
   g_autoptr (GError) error = NULL;
   g_autoptr (ActModel) model = due ? act_model_load (path, &error) : NULL;
+  if (model)
+    gst_act_filter_suits_model (GST_ACT_FILTER (self), model, &error);
   if (error) {
     gst_act_post (self, GST_MESSAGE_WARNING, error);
     return FALSE;

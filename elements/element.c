@@ -163,6 +163,7 @@ static void
 finalize (GObject *object)
 {
   gst_act_clear_bound (object);
+  g_clear_pointer (&((GstActElement *) object)->space, act_space_unref);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 

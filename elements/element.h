@@ -15,6 +15,7 @@ typedef struct {
   gboolean started;    /* between start and stop; under the object lock */
   gboolean failed;     /* an error has been posted, and data is no longer taken */
   guint64 last_number; /* of the last frame that came on a buffer */
+  ActSpace *space;     /* of the last frame that a filter took; under the object lock */
 } GstActElement;
 
 typedef struct {

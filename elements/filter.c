@@ -2,6 +2,29 @@
 
 G_DEFINE_ABSTRACT_TYPE (GstActFilter, gst_act_filter, GST_ACT_TYPE_ELEMENT)
 
+gboolean
+gst_act_filter_suits_model (GstActFilter *filter, ActModel *model, GError **error)
+{
+  GstActElement *self = &filter->parent_instance;
+  ActSpace *learned = act_model_get_space (model);
+  GST_OBJECT_LOCK (self);
+  gboolean suits = !learned || !self->space || act_space_accepts (learned, self->space, error);
+  GST_OBJECT_UNLOCK (self);
+  return suits;
+}
+
+/* Only the streaming thread writes it, so that thread reads it without the lock. */
+static void
+note_space (GstActElement *self, ActSpace *space)
+{
+  if (self->space == space)
+    return;
+  GST_OBJECT_LOCK (self);
+  g_clear_pointer (&self->space, act_space_unref);
+  self->space = act_space_ref (space);
+  GST_OBJECT_UNLOCK (self);
+}
+
 /* Processes @frame, which it may replace by a copy, and sends its events on. */
 static gboolean
 process (GstActElement *self, ActFrame **frame)
@@ -9,6 +32,7 @@ process (GstActElement *self, ActFrame **frame)
   g_autoptr (GError) error = NULL;
   *frame = act_frame_make_writable (*frame);
 
+  note_space (self, (*frame)->space);
   gst_act_element_enter (self);
   gboolean done = GST_ACT_FILTER_GET_CLASS (self)->process (GST_ACT_FILTER (self), *frame, &error);
   gst_act_element_leave (self);

@@ -1,5 +1,6 @@
 /* The base of elements that add to frames, whether they come on states, on video or in events. */
 #pragma once
+#include "core/model/model.h"
 #include "elements/element.h"
 G_BEGIN_DECLS
 
@@ -16,5 +17,8 @@ struct _GstActFilterClass {
   /* Called at the end of the stream, unless it is %NULL. */
   gboolean (*finish) (GstActFilter *self, GError **error);
 };
+
+/* Whether @model can take the stream that is flowing, as far as that is known. */
+gboolean gst_act_filter_suits_model (GstActFilter *self, ActModel *model, GError **error);
 
 G_END_DECLS

@@ -238,6 +238,10 @@ sink_event (GstActElement *element, GstEvent *event)
 static gboolean
 exchange (GstActLearn *self, ActLearner *learner, GError **error)
 {
+  g_autoptr (ActModel) model = act_learner_get_model (learner);
+  if (!gst_act_filter_suits_model (&self->parent, model, error))
+    return FALSE;
+
   g_rec_mutex_lock (&self->lock);
   g_autoptr (ActLearner) old = g_object_ref (self->learner);
   gboolean writes = may_write (self), accepted = start_saving (self, learner, error);

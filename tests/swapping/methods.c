@@ -64,6 +64,21 @@ test_swap_then_truncated_model (void)
   g_assert_true (g_str_equal (act_test_read (truncated), half));
 }
 
+static void
+test_a_model_of_another_space_is_refused (void)
+{
+  const char *flat = act_test_path ("flat"), *airways = act_test_path ("airways");
+  const char *source = rig_traffic (N_TRACKS, FALSE), *elements[] = { "actlearn", "actclassify" };
+  act_test_run ("actsimsrc scene=airways num-tracks=3 ! actlearn model=%s ! fakesink", airways);
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    ActTestRun *run =
+        act_test_prepare ("%s ! %s name=it model=%s ! fakesink", source, elements[i], flat);
+    rig_set_at (run, 100, "model", airways);
+    act_test_succeeded (act_test_play (run));
+    act_assert_contains (run->warnings->str, "3-D");
+  }
+}
+
 /* Every track of one way has the route @old before the swap at @time, and @heir after it. */
 static void
 assert_route_passes (const char *text, double time, gint64 old, gint64 heir)
@@ -324,6 +339,7 @@ main (int argc, char **argv)
   static const char *const pairs[] = { "gp-to-ahmm", "ahmm-to-gp", "gp-to-nearest" };
   rig_init (&argc, &argv);
   g_test_add_func ("/methods/swap-then-truncated-model", test_swap_then_truncated_model);
+  g_test_add_func ("/methods/another-space", test_a_model_of_another_space_is_refused);
   for (guint i = 0; i < G_N_ELEMENTS (pairs); i++) {
     g_autofree char *name = g_strconcat ("/methods/ids-and-names-carry-over/", pairs[i], NULL);
     g_test_add_data_func (name, pairs[i], test_ids_and_names_carry_over);
