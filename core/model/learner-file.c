@@ -50,7 +50,7 @@ restore (const char *path, const char *method, Options options, GError **error)
   const char *saved_method = act_json_get_name (&json, file, "method");
   const char *saved_options = act_json_get_name (&json, file, "options");
   if (act_json_require (&json, saved_method != NULL, "it names no method")) {
-    if (method && !g_str_equal (method, saved_method))
+    if (method && g_strcmp0 (method, saved_method) != 0)
       g_set_error (&json.error, ACT_ERROR, ACT_ERROR_SETTING,
                    "it was learned by method '%s', not '%s'", saved_method, method);
     else
