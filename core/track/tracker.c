@@ -11,6 +11,9 @@
 /* A track of fewer states has not shown its own sampling yet, and gets at least the scene's. */
 #define YOUNG 8
 
+/* Until any track has shown a step, the seconds assumed: as seldom as ships and aircraft report. */
+#define UNKNOWN_STEP 600.0
+
 /* At the end of a stream, a track is still being observed if seen within this many steps. */
 #define RECENT_STEPS 3
 
@@ -132,7 +135,7 @@ reschedule (ActTracker *self, Open *open, gint64 due)
   self->next_due = MIN (self->next_due, due);
 }
 
-/* Returns: the seconds that @course may go unseen, or 0 if the scene has shown no sampling yet */
+/* Returns: the seconds that @course may go unseen */
 static double
 patience (const ActTracker *self, const ActCourse *course)
 {
@@ -141,7 +144,8 @@ patience (const ActTracker *self, const ActCourse *course)
   if (self->timeout > 0)
     return self->timeout;
   if (course->states < YOUNG)
-    step = MAX (step, self->scene.first_step.mean);
+    step =
+        MAX (step, self->scene.first_step.count > 0 ? self->scene.first_step.mean : UNKNOWN_STEP);
   /* Half a step more keeps the deadline off the instants of a regular stream, where rounding would
    * decide. */
   return MAX ((PATIENCE_STEPS + 0.5) * step, PATIENCE_HOLES * course->hole);
@@ -152,7 +156,7 @@ renew (ActTracker *self, Open *open)
 {
   double wait = patience (self, &open->course) * ACT_SECOND;
 
-  if (wait == 0 || wait >= (double) G_MAXINT64
+  if (wait >= (double) G_MAXINT64
       || __builtin_add_overflow (open->course.last_seen, (gint64) wait, &open->deadline))
     open->deadline = G_MAXINT64;
   if (open->deadline < open->due)

@@ -56,6 +56,23 @@ test_one_row_ends_by_the_scene (void)
 }
 
 static void
+test_one_row_ends_in_a_scene_without_steps (void)
+{
+  g_auto (Rig) rig = rig_new (1, 0);
+
+  rig_see (&rig, "once", 0, 0, 0);
+  rig_advance (&rig, 3600);
+  g_assert_cmpuint (rig.ends->len, ==, 0);
+  rig_advance (&rig, 40000);
+  g_assert_cmpint (rig_end (&rig, 0)->end.reason, ==, ACT_END_LOST);
+
+  for (guint day = 1; day <= 5; day++)
+    rig_see (&rig, "daily", 86400.0 * day, day, 0);
+  rig_finish (&rig);
+  g_assert_cmpuint (rig_end (&rig, 2)->end.states, ==, 4);
+}
+
+static void
 test_a_given_time_out_rules (void)
 {
   g_auto (Rig) rig = rig_new (1, 0.5);
@@ -200,6 +217,8 @@ main (int argc, char **argv)
   g_test_add_func ("/tracker/each-track-has-its-own-time-out",
                    test_each_track_has_its_own_time_out);
   g_test_add_func ("/tracker/one-row-ends-by-the-scene", test_one_row_ends_by_the_scene);
+  g_test_add_func ("/tracker/one-row-ends-in-a-scene-without-steps",
+                   test_one_row_ends_in_a_scene_without_steps);
   g_test_add_func ("/tracker/a-given-time-out-rules", test_a_given_time_out_rules);
   g_test_add_func ("/tracker/a-far-reappearance-is-a-jump", test_a_far_reappearance_is_a_jump);
   g_test_add_func ("/tracker/reversing-into-the-next-lane-is-a-jump",
