@@ -1,8 +1,11 @@
-/* The time that actoverlay takes for a 1080p frame of a junction that is being learned: that of a
- * pipeline with it, less that of the same pipeline without. */
-#include "tests/bench/measure.h"
-#include <gst/gst.h>
+/* The time that actoverlay takes for a 1080p frame of a junction that is being learned, on video
+ * and on its own canvas. */
+#include "tests/bench/stopwatch.h"
+#include "tests/vision/film.h"
 #include <math.h>
+
+/* The junction then fills the picture's height. */
+#define PIXELS_A_METRE 5
 
 #define FRAMES 1000
 #define FULL_HD "video/x-raw,width=1920,height=1080,format="
@@ -33,16 +36,57 @@ time_line (const char *line)
   return 1000 * best / FRAMES;
 }
 
-/* A canvas inks every pixel, and so costs more than video. At this speed, each picture shows one
- * frame of the scene. */
+/* What a pipeline takes with the overlay, less what it takes without. At this speed, each picture
+ * shows one frame of the scene. */
+static void
+measure_canvas (gconstpointer format)
+{
+  g_autofree char *line = g_strconcat (CANVAS " ! actoverlay speed=2.5 ! " FULL_HD, format, NULL);
+
+  if (!report_target ("Milliseconds a frame of 1080p", time_line (line) - time_line (CANVAS), 0, 4))
+    g_test_fail ();
+}
+
+static GstBuffer *
+film_junction (guint number, gpointer simulator)
+{
+  g_autoptr (ActFrame) frame = number < FRAMES ? act_simulator_next (simulator) : NULL;
+  GstBuffer *buffer = frame ? film_blank (1920, 1080) : NULL;
+
+  for (guint i = 0; frame && i < frame->n_states; i++) {
+    const ActState *state = &frame->states[i];
+    ActBox box = { (float) fmax (940 + PIXELS_A_METRE * state->position[0], 0),
+                   (float) fmax (510 - PIXELS_A_METRE * state->position[1], 0), 40, 30 };
+    film_add_region (buffer, box, (int) state->track->number);
+  }
+  return buffer;
+}
+
+static void
+measure_video (gconstpointer format)
+{
+  g_autoptr (ActSimulator) simulator = open_scene ("junction", 0, 0);
+  ActTestRun *run = act_test_prepare (FILM "acttrack input=tracks ! videoconvert ! " FULL_HD
+                                           "%s ! " ANALYSIS " ! actoverlay name=overlay ! fakesink",
+                                      (const char *) format);
+  double seconds = 0;
+
+  clock_element (act_test_element (run, "overlay"), &seconds);
+  film_play (run, film_junction, simulator);
+  g_assert_cmpuint (act_test_stat (run, "overlay", "pictures"), ==, FRAMES);
+  g_assert_cmpuint (act_test_stat (run, "overlay", "backdrops"), >, 10);
+  if (!report_target ("Milliseconds a frame of 1080p", 1e3 * seconds / FRAMES, 0, 4))
+    g_test_fail ();
+}
+
 int
 main (int argc, char **argv)
 {
-  gst_init (&argc, &argv);
-  double bare = time_line (CANVAS);
-  double planar = time_line (CANVAS " ! actoverlay speed=2.5 ! " FULL_HD "I420") - bare;
-  double packed = time_line (CANVAS " ! actoverlay speed=2.5 ! " FULL_HD "BGRx") - bare;
-
-  return !(report_target ("actoverlay, ms a frame at 1080p in I420", planar, 0, 4)
-           & report_target ("actoverlay, ms a frame at 1080p in BGRx", packed, 0, 4));
+  act_test_init (&argc, &argv);
+  g_test_add_data_func ("/overlay/video/I420", "I420", measure_video);
+  g_test_add_data_func ("/overlay/video/NV12", "NV12", measure_video);
+  g_test_add_data_func ("/overlay/video/BGRx", "BGRx", measure_video);
+  g_test_add_data_func ("/overlay/canvas/I420", "I420", measure_canvas);
+  g_test_add_data_func ("/overlay/canvas/BGRx", "BGRx", measure_canvas);
+  return g_test_run ();
 }

@@ -11,5 +11,5 @@ needs = [
 loaded += shared_module('gstspotter', 'spotter.c', dependencies: [gst_deps, video_dep])
 
 benchmark('overlay',
-  executable('bench-overlay', 'bench.c', '../bench/measure.c', dependencies: [core_dep, gst_deps]),
+  executable('bench-overlay', 'bench.c', '../bench/measure.c', dependencies: studio_dep),
   env: test_env, timeout: 900, verbose: true, depends: loaded)

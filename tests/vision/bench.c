@@ -1,5 +1,5 @@
 /* acttrack on a real clip against OpenCV's MOG2, and on rendered frames of 1080p. */
-#include "tests/bench/measure.h"
+#include "tests/bench/stopwatch.h"
 #include "tests/vision/film.h"
 #include <math.h>
 
@@ -49,14 +49,6 @@ make_full_hd (guint number, gpointer studio)
   return number < FULL_HD_FRAMES ? film_copy (studio_render (studio, walkers, WALKERS)) : NULL;
 }
 
-/* A frame reaches the sink pad and then the source pad, all in one thread. */
-static GstPadProbeReturn
-clock_pad (GstPad *pad, GstPadProbeInfo *info, gpointer seconds)
-{
-  *(double *) seconds += (GST_PAD_IS_SRC (pad) ? 1 : -1) * processor_seconds ();
-  return GST_PAD_PROBE_OK;
-}
-
 static void
 measure_full_hd (gconstpointer format)
 {
@@ -66,8 +58,7 @@ measure_full_hd (gconstpointer format)
       (const char *) format);
   double seconds = 0;
 
-  for (GList *pad = act_test_element (run, "track")->pads; pad; pad = pad->next)
-    gst_pad_add_probe (pad->data, GST_PAD_PROBE_TYPE_BUFFER, clock_pad, &seconds, NULL);
+  clock_element (act_test_element (run, "track"), &seconds);
   film_play (run, make_full_hd, &studio);
   if (!report_target ("Milliseconds a frame of 1080p", 1e3 * seconds / FULL_HD_FRAMES, 0, 4))
     g_test_fail ();
