@@ -4,13 +4,12 @@
 # shellcheck source=tools/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
 
-camera=()
+camera=() video_file=''
 
 # Readers and decoders, and the H.264 encoder.
 video_packages=(gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav)
 
 # The video of the file on standard input, turned upright.
-# shellcheck disable=SC2034
 decoding=(filesrc location=/dev/stdin ! decodebin ! video/x-raw
   ! queue ! videoconvert ! videoflip video-direction=auto)
 
@@ -33,6 +32,13 @@ prepare_build() {
 
 require_file() {
   [[ -r $1 && ! -d $1 ]] || fail "$1 is not a file that can be read"
+}
+
+# GStreamer's own errors for a file without video name neither the file nor the cause. A pipe cannot
+# be read twice, and goes unchecked.
+require_video() {
+  [[ ! -f $1 ]] || gst-launch-1.0 -q "${decoding[@]}" ! fakesink num-buffers=1 <"$1" &>/dev/null ||
+    fail "$1 holds no video that GStreamer can decode"
 }
 
 # choose_tracking [PROPERTY=VALUE...]: sets `tracking` to acttrack, and actproject if it has points.
@@ -70,6 +76,7 @@ analyse() {
     ! mp4mux fragment-duration=1000 ! filesink location=annotated.mp4)
 
   prepare_build "${video_packages[@]}"
+  require_video "$video_file"
   # Any part of an address may hold a password.
   echo "Running gst-launch-1.0 -e ${job[*]/#uri=*/uri=ADDRESS}" >&2
   # In its own session it hears Ctrl-C once, from timeout. Twice would abandon the files.

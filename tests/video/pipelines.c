@@ -52,6 +52,8 @@ test_mistakes_are_explained (void)
   act_assert_contains (run_pipeline (2, "webcam", NULL).err, "give DEVICE");
   act_assert_contains (run_pipeline (2, "cameras", "north").err, "NAME ADDRESS POINTS");
   act_assert_contains (run_pipeline (1, "webcam", "absent").err, "not a device");
+  act_assert_contains (run_pipeline (1, "video-file", act_test_write ("notes.mp4", "Notes")).err,
+                       "notes.mp4 holds no video");
   act_assert_contains (act_test_try ("actcamerasrc ! fakesink")->error, "uri must be");
 }
 
