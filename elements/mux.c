@@ -98,12 +98,15 @@ is_wanted (const GstActMux *self, const GstActMuxPad *pad)
   return !pad->inlet || act_merger_wants (pad->inlet, is_live (self));
 }
 
+/* A gap is made up during a silence, and so is no sign of life. */
 static void
 take_buffer (GstActMux *self, GstActMuxPad *pad, gint64 now)
 {
   g_autoptr (GstBuffer) buffer =
       is_wanted (self, pad) ? gst_aggregator_pad_pop_buffer (&pad->parent) : NULL;
-  GstActMeta *meta = buffer ? gst_act_meta_get (buffer) : NULL;
+  GstActMeta *meta = buffer && !GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP)
+                         ? gst_act_meta_get (buffer)
+                         : NULL;
 
   if (meta && meta->frame->number >= pad->next_number) {
     pad->next_number = meta->frame->number + 1;

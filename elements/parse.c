@@ -6,6 +6,9 @@
 #include "elements/elements.h"
 #include "elements/regions.h"
 
+/* How often a live stream is checked for silence. */
+#define BEAT (GST_SECOND / 4)
+
 typedef enum {
   MALFORMED_AUTO,
   MALFORMED_STOP,
@@ -16,7 +19,9 @@ typedef struct {
   GstActElement parent;
   ActParserSettings settings;
   Malformed malformed;
+  gboolean force_live;
 
+  GstClockID pulse;   /* while a live stream runs */
   ActParser *parser;  /* under the object lock; kept after stop, for its stats */
   gboolean announced; /* caps and segment have been sent */
   gboolean warned;
@@ -39,26 +44,18 @@ start (GstActElement *element, GError **error)
   return self->parser != NULL;
 }
 
-static void
-announce (GstActParse *self)
+static gboolean
+stop (GstActElement *element, GError **error)
 {
-  if (self->announced)
-    return;
-  self->announced = TRUE;
-  gboolean live = gst_act_element_is_live (&self->parent);
-  GST_OBJECT_LOCK (self);
-  act_parser_set_lenient (
-      self->parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
-  GST_OBJECT_UNLOCK (self);
-
-  GstSegment segment;
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_act_element_push_caps (&self->parent);
-  gst_pad_push_event (self->parent.srcpad, gst_event_new_segment (&segment));
+  GstActParse *self = (GstActParse *) element;
+  if (self->pulse)
+    gst_clock_id_unschedule (self->pulse);
+  g_clear_pointer (&self->pulse, gst_clock_id_unref);
+  return TRUE;
 }
 
 static GstFlowReturn
-push_frame (GstActParse *self, ActFrame *frame)
+push_frame (GstActParse *self, ActFrame *frame, GstBufferFlags flags)
 {
   self->pts = self->has_time
                   ? self->pts + (frame->time > self->time ? (guint64) frame->time - self->time : 0)
@@ -68,13 +65,14 @@ push_frame (GstActParse *self, ActFrame *frame)
 
   GstBuffer *buffer = gst_buffer_new ();
   GST_BUFFER_PTS (buffer) = self->pts;
+  GST_BUFFER_FLAG_SET (buffer, flags);
   gst_act_push_events (self->parent.srcpad, frame);
   gst_act_meta_add (buffer, frame);
   return gst_pad_push (self->parent.srcpad, buffer);
 }
 
 static GstFlowReturn
-push_frames (GstActParse *self)
+push_frames (GstActParse *self, GstBufferFlags flags)
 {
   g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
@@ -84,13 +82,70 @@ push_frames (GstActParse *self)
     GST_OBJECT_UNLOCK (self);
     if (!frame)
       break;
-    flow = push_frame (self, frame);
+    flow = push_frame (self, frame, flags);
   }
   const GError *skipped = act_parser_get_skipped (self->parser);
   if (skipped && !self->warned)
     gst_act_post (self, GST_MESSAGE_WARNING, skipped);
   self->warned = skipped != NULL;
   return error ? gst_act_element_fail (&self->parent, error) : flow;
+}
+
+/* Time spent paused, or busy with rows, is no silence. */
+static void
+beat (GstElement *element, gpointer unused)
+{
+  GstActParse *self = (GstActParse *) element;
+  GstPad *pad = self->parent.sinkpad;
+  if (!GST_PAD_STREAM_TRYLOCK (pad))
+    return;
+
+  GST_OBJECT_LOCK (self);
+  gboolean waiting =
+      GST_STATE (self) == GST_STATE_PLAYING && self->announced && !self->parent.failed;
+  if (waiting)
+    act_parser_wait (self->parser, BEAT);
+  GST_OBJECT_UNLOCK (self);
+  /* A silent source would never learn that downstream has had enough. */
+  if (waiting && push_frames (self, GST_BUFFER_FLAG_GAP) == GST_FLOW_EOS)
+    gst_pad_push_event (self->parent.srcpad, gst_event_new_eos ());
+  GST_PAD_STREAM_UNLOCK (pad);
+}
+
+/* A push may block, which the clock's own thread must not. */
+static gboolean
+on_pulse (GstClock *clock, GstClockTime time, GstClockID id, gpointer element)
+{
+  gst_element_call_async (element, beat, NULL, NULL);
+  return TRUE;
+}
+
+static void
+start_pulse (GstActParse *self)
+{
+  g_autoptr (GstClock) clock = gst_system_clock_obtain ();
+  self->pulse = gst_clock_new_periodic_id (clock, gst_clock_get_time (clock) + BEAT, BEAT);
+  gst_clock_id_wait_async (self->pulse, on_pulse, gst_object_ref (self), gst_object_unref);
+}
+
+static void
+announce (GstActParse *self)
+{
+  if (self->announced)
+    return;
+  self->announced = TRUE;
+  gboolean live = self->force_live || gst_act_element_is_live (&self->parent);
+  if (live && !self->pulse)
+    start_pulse (self);
+  GST_OBJECT_LOCK (self);
+  act_parser_set_lenient (
+      self->parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
+  GST_OBJECT_UNLOCK (self);
+
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_act_element_push_caps (&self->parent);
+  gst_pad_push_event (self->parent.srcpad, gst_event_new_segment (&segment));
 }
 
 static GstFlowReturn
@@ -104,7 +159,7 @@ chain (GstActElement *element, GstBuffer *buffer)
 
   announce (self);
   act_parser_feed (self->parser, (const char *) map.data, map.size);
-  GstFlowReturn flow = push_frames (self);
+  GstFlowReturn flow = push_frames (self, 0);
   act_parser_feed (self->parser, NULL, 0);
   gst_buffer_unmap (input, &map);
   return flow;
@@ -126,7 +181,7 @@ sink_event (GstActElement *element, GstEvent *event)
     announce (self);
   if (type == GST_EVENT_EOS && !element->failed) {
     act_parser_finish (self->parser);
-    push_frames (self);
+    push_frames (self, 0);
   }
   return gst_pad_event_default (element->sinkpad, GST_OBJECT (self), event);
 }
@@ -217,6 +272,11 @@ bind_properties (GstActParseClass *klass)
                 g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
                                    g_enum_register_static ("GstActParseMalformed", POLICIES),
                                    MALFORMED_AUTO, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, force_live),
+                g_param_spec_boolean (
+                    "force-live", "Force live",
+                    "Treat the input as live though it does not say so, as with pipes and TCP",
+                    FALSE, GST_ACT_AT_START));
   gst_act_bind_stats (
       klass, fill_stats,
       "Counts of lines, observations and tracks, and of the rows that were skipped");
@@ -227,6 +287,7 @@ gst_act_parse_class_init (GstActParseClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = finalize;
   klass->start = start;
+  klass->stop = stop;
   klass->chain = chain;
   klass->sink_event = sink_event;
   bind_properties (klass);

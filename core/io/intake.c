@@ -9,6 +9,9 @@
  * has an id in this many instants, or in %ACT_MAX_DETECTIONS rows. */
 #define DECIDING_INSTANTS 16
 
+/* A live row may be this much more delayed than the row before it. */
+#define GRACE (2 * ACT_SECOND)
+
 typedef struct {
   ActObservation observation; /* it owns its id */
   guint64 line;
@@ -23,6 +26,10 @@ struct _ActIntake {
 
   ActClock clock;
   GArray *late; /* Held: those that may be on a new clock */
+
+  gint64 silence;   /* nanoseconds waited since the last observation */
+  gboolean guessed; /* whether the tracker has since been advanced, to `guess` */
+  gint64 guess;
 
   gboolean has_ids, detecting;
   guint instants;          /* of boxes without ids, until `detecting` */
@@ -192,6 +199,10 @@ take (ActIntake *self, const ActObservation *observation, guint64 line)
     refuse (self, line, error);
     return;
   }
+  if (self->guessed && observation->time <= self->guess)
+    act_tracker_reset_clock (self->tracker, observation->source);
+  self->guessed = FALSE;
+  self->silence = 0;
   if (!observation->id)
     take_box (self, observation, line);
   else if (!observe (self, observation, line))
@@ -230,6 +241,25 @@ act_intake_add (ActIntake *self, const ActObservation *observation, guint64 line
   act_tracker_reset_clock (self->tracker, self->clock.source);
   self->clock = (ActClock){ 0 };
   release_late (self);
+}
+
+/* Time is guessed only once that can cut no track in two, since rows may just be held up. */
+void
+act_intake_wait (ActIntake *self, gint64 nanoseconds)
+{
+  gint64 time;
+
+  self->silence += nanoseconds;
+  if (self->silence <= GRACE || self->clock.instants == 0
+      || __builtin_add_overflow (self->clock.newest, self->silence - GRACE, &time))
+    return;
+  if (self->detecting)
+    release_boxes (self);
+  if (self->boxes->len > 0 || !act_tracker_is_empty_at (self->tracker, time))
+    return;
+  act_tracker_advance (self->tracker, time);
+  self->guessed = TRUE;
+  self->guess = time;
 }
 
 void

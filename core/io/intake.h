@@ -28,4 +28,7 @@ void act_intake_drain (ActIntake *self);
 
 ActIntakeStats act_intake_get_stats (const ActIntake *self);
 
+/* See act_parser_wait(). */
+void act_intake_wait (ActIntake *self, gint64 nanoseconds);
+
 G_END_DECLS

@@ -76,6 +76,13 @@ act_parser_feed (ActParser *self, const char *bytes, gsize n)
 }
 
 void
+act_parser_wait (ActParser *self, gint64 nanoseconds)
+{
+  if (self->intake && !self->closed)
+    act_intake_wait (self->intake, nanoseconds);
+}
+
+void
 act_parser_finish (ActParser *self)
 {
   self->lines.ended = TRUE;

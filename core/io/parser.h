@@ -43,6 +43,10 @@ void act_parser_set_lenient (ActParser *self, gboolean lenient);
 /* Lends the next @n bytes, cut anywhere, until act_parser_next() returns %NULL. */
 void act_parser_feed (ActParser *self, const char *bytes, gsize n);
 
+/* Says that @nanoseconds of real time have passed on a live stream. A silence that outlasts the
+ * time-outs of the open tracks ends them, and from then on each call makes an empty frame. */
+void act_parser_wait (ActParser *self, gint64 nanoseconds);
+
 /* Says that the input is over. */
 void act_parser_finish (ActParser *self);
 

@@ -339,6 +339,19 @@ act_tracker_advance (ActTracker *self, gint64 time)
     complete_frame (self);
 }
 
+gboolean
+act_tracker_is_empty_at (const ActTracker *self, gint64 time)
+{
+  GHashTableIter iter;
+  gpointer open;
+
+  g_hash_table_iter_init (&iter, self->open);
+  while (g_hash_table_iter_next (&iter, &open, NULL))
+    if (((Open *) open)->deadline >= time)
+      return FALSE;
+  return TRUE;
+}
+
 void
 act_tracker_finish (ActTracker *self, ActEndReason reason)
 {

@@ -30,6 +30,9 @@ gboolean act_tracker_observe (ActTracker *self, const ActObservation *observatio
  * @time, even an empty one. */
 void act_tracker_advance (ActTracker *self, gint64 time);
 
+/* Whether every open track would be lost by @time, if nothing more were observed. */
+gboolean act_tracker_is_empty_at (const ActTracker *self, gint64 time);
+
 /* Completes the open frame and ends every track. Those that had already gone unseen for a few steps
  * end as lost. Observations may follow, on any clock. */
 void act_tracker_finish (ActTracker *self, ActEndReason reason);

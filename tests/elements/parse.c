@@ -62,6 +62,19 @@ test_malformed_row_is_skipped_when_live (void)
 }
 
 static void
+test_silence_ends_live_tracks (void)
+{
+  ActTestRun *run = act_test_prepare ("appsrc name=in ! actparse force-live=true timeout=0.1"
+                                      " ! actenc types=track-end" ACT_TEST_OUT " num-buffers=1");
+  g_autoptr (GstBuffer) rows = gst_buffer_new_memdup (ROWS, strlen (ROWS));
+  GstFlowReturn flow;
+  gst_element_set_state (run->pipeline, GST_STATE_PLAYING);
+  g_signal_emit_by_name (act_test_element (run, "in"), "push-buffer", rows, &flow);
+  act_test_succeeded (act_test_play (run));
+  act_assert_contains (run->text->str, "\"reason\":\"lost\"");
+}
+
+static void
 test_properties (void)
 {
   ActTestRun *run =
@@ -101,6 +114,7 @@ main (int argc, char **argv)
   g_test_add_func ("/parse/malformed-row-stops-a-file", test_malformed_row_stops_a_file);
   g_test_add_func ("/parse/malformed-row-is-skipped-when-live",
                    test_malformed_row_is_skipped_when_live);
+  g_test_add_func ("/parse/silence-ends-live-tracks", test_silence_ends_live_tracks);
   g_test_add_func ("/parse/properties", test_properties);
   g_test_add_func ("/parse/mistakes-in-the-line", test_mistakes_in_the_line);
   return g_test_run ();

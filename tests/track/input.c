@@ -1,4 +1,5 @@
 /* Boxes, covariances and clocks in track files. */
+#include "core/io/parser.h"
 #include "tests/support/support.h"
 
 static ActTestRun *
@@ -161,6 +162,42 @@ test_image_size (void)
   assert_refused ("", "image-size=wide", "such as 1920x1080");
 }
 
+/* Feeds @rows, waits @seconds, and asserts the times of the frames that come, with their events. */
+static void
+assert_frames (ActParser *parser, const char *rows, gint64 seconds, const char *expected)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  act_parser_feed (parser, rows, strlen (rows));
+  act_parser_wait (parser, seconds * ACT_SECOND);
+  for (ActFrame *frame; (frame = act_parser_next (parser, NULL)); act_frame_unref (frame)) {
+    g_string_append_printf (text, "%d", (int) (frame->time / ACT_SECOND));
+    for (guint i = 0; frame->events && i < frame->events->len; i++) {
+      ActEventType type = g_array_index (frame->events, ActEvent, i).type;
+      g_string_append (text, type == ACT_EVENT_TRACK_END ? " end"
+                             : type == ACT_EVENT_SOURCE  ? " reset"
+                                                         : "");
+    }
+    g_string_append (text, "; ");
+  }
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+test_silence (void)
+{
+  g_autoptr (ActParser) parser = act_parser_new (&(ActParserSettings){ .timeout = 10 }, NULL);
+
+  assert_frames (parser, "t,id,x,y\n0,a,0,0\n1,a,1,0\n", 0, "0; ");
+  assert_frames (parser, "", 12, "");
+  assert_frames (parser, "2,a,2,0\n", 0, "1; ");
+  assert_frames (parser, "", 13, "2; 13 end; ");
+  assert_frames (parser, "", 1, "14; ");
+  assert_frames (parser, "16,b,0,0\n", 0, "");
+  assert_frames (parser, "", 20, "16; 34 end; ");
+  assert_frames (parser, "17,b,1,0\n18,b,2,0\n", 0, "17 reset; ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -171,5 +208,6 @@ main (int argc, char **argv)
   g_test_add_func ("/input/clock-reset", test_clock_reset);
   g_test_add_func ("/input/disorder-is-no-reset", test_disorder_is_no_reset);
   g_test_add_func ("/input/image-size", test_image_size);
+  g_test_add_func ("/input/silence", test_silence);
   return g_test_run ();
 }

@@ -83,6 +83,23 @@ test_a_live_input_that_never_speaks_is_lost (void)
   g_assert_cmpuint (act_test_stat (run, "m", "frames"), >, 1);
 }
 
+static void
+test_a_parser_s_empty_frames_restore_nothing (void)
+{
+  static const char ROWS[] = "t,id,x,y\n0,1,0,0\n0.1,1,1,0\n0.2,1,2,0\n";
+  ActTestRun *run = act_test_prepare (
+      "actmux name=m latency=100000000 timeout=0.5 ! actenc types=source" ACT_TEST_OUT
+      " appsrc name=in is-live=true ! actparse timeout=0.1 ! identity eos-after=8 ! m.sink_quiet");
+  g_autoptr (GstBuffer) rows = gst_buffer_new_memdup (ROWS, strlen (ROWS));
+  GstFlowReturn flow;
+
+  gst_element_set_state (run->pipeline, GST_STATE_PLAYING);
+  g_signal_emit_by_name (act_test_element (run, "in"), "push-buffer", rows, &flow);
+  act_test_succeeded (act_test_play (run));
+  g_assert_cmpuint (count_events (run->text->str, "source", "change", "lost"), ==, 1);
+  g_assert_cmpuint (count_events (run->text->str, "source", "change", "restored"), ==, 0);
+}
+
 /* Live cameras on a simulated clock, each with one object that is always in view. */
 typedef struct {
   ActMergerSettings settings;
@@ -206,5 +223,7 @@ main (int argc, char **argv)
   g_test_add_func ("/mux/mute", test_a_live_input_that_never_speaks_is_lost);
   g_test_add_func ("/mux/stall", test_a_stalled_camera_stops_no_other);
   g_test_add_func ("/mux/clocks", test_wrong_clocks_are_aligned);
+  g_test_add_func ("/mux/empty-frames-restore-nothing",
+                   test_a_parser_s_empty_frames_restore_nothing);
   return g_test_run ();
 }
