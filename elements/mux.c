@@ -48,6 +48,17 @@ is_live (const GstActMux *self)
   return GST_CLOCK_TIME_IS_VALID (self->delay);
 }
 
+/* An element has its clock before its base time, and until then would read the machine's uptime. */
+static GstClockTime
+get_running_time (GstElement *element)
+{
+  GST_OBJECT_LOCK (element);
+  gboolean playing = GST_STATE (element) == GST_STATE_PLAYING;
+  GST_OBJECT_UNLOCK (element);
+  return playing ? gst_element_get_current_running_time (element)
+                 : gst_element_get_start_time (element);
+}
+
 /* Takes the object lock, and brings the settings up to date.
  *
  * Returns: the running time if the inputs are live, which is then above 0, or else 0 */
@@ -55,7 +66,7 @@ static gint64
 lock_at_now (GstActMux *self)
 {
   GstClockTime delay = gst_aggregator_get_latency (&self->parent), latency;
-  GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
+  GstClockTime now = get_running_time (GST_ELEMENT (self));
 
   g_object_get (self, "latency", &latency, NULL);
   GST_OBJECT_LOCK (self);

@@ -74,11 +74,15 @@ test_what_cannot_be_joined_is_refused (void)
 static void
 test_a_live_input_that_never_speaks_is_lost (void)
 {
-  ActTestRun *run =
-      act_test_run ("actmux name=m latency=100000000 timeout=1 ! actenc types=source" ACT_TEST_OUT
-                    " num-buffers=1 actsimsrc is-live=true ! m.sink_busy"
-                    " appsrc is-live=true format=time caps=" GST_ACT_STATES_CAPS " ! m.sink_mute");
+  ActTestRun *run = act_test_prepare (
+      "actmux name=m latency=100000000 timeout=1 ! actenc types=source" ACT_TEST_OUT
+      " num-buffers=1 appsrc is-live=true format=time caps=" GST_ACT_STATES_CAPS " ! m.sink_mute"
+      " actsimsrc is-live=true ! m.sink_busy");
+  g_autoptr (GstClock) clock = gst_system_clock_obtain ();
 
+  /* This widens the moment in which it has a clock but no base time. */
+  gst_element_set_clock (act_test_element (run, "m"), clock);
+  act_test_succeeded (act_test_play (run));
   g_assert_cmpuint (count_events (run->text->str, "source", "source", "mute"), ==, 1);
   g_assert_cmpuint (act_test_stat (run, "m", "frames"), >, 1);
 }
