@@ -1,6 +1,7 @@
 /* The model file. */
 #include "core/base/error.h"
 #include "tests/gp/rig.h"
+#include "tests/support/support.h"
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -11,20 +12,13 @@ static const Road roads[] = {
   { 3, { { 0, 40 }, { 70, 30 }, { 20, -20 } } },
 };
 
-static char *
-model_path (const char *name)
-{
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
-  return g_build_filename (g_get_user_cache_dir (), name, NULL);
-}
-
 /* Learns tracks @first to @last of a fixed series, each run on a clock from zero.
  *
  * Returns: (transfer full): the text of the file */
 static char *
 learn (const char *name, guint first, guint last, gboolean with_strays)
 {
-  g_autofree char *path = model_path (name);
+  const char *path = act_test_path (name);
   g_autoptr (Rig) rig = rig_new (path, NULL, 0);
   for (guint i = first; i <= last; i++) {
     /* The tracker's estimate of the scene's noise is no part of a model, so each track has its own.
@@ -61,7 +55,7 @@ test_size_does_not_grow_with_repeated_tracks (void)
 static GError *
 try_to_open (const char *text, gssize length, const char *method, const char *options)
 {
-  g_autofree char *path = model_path ("trial");
+  const char *path = act_test_path ("trial");
   GError *error = NULL;
   g_unlink (path);
   g_assert_true (
@@ -106,7 +100,7 @@ static void
 test_damage_is_refused_or_harmless (void)
 {
   g_autofree char *text = learn ("model", 1, 4, TRUE);
-  g_autofree char *path = model_path ("trial");
+  const char *path = act_test_path ("trial");
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   guint refused = 0, trials = 150;
   for (guint i = 0; i < trials; i++) {
@@ -130,7 +124,7 @@ test_damage_is_refused_or_harmless (void)
 static void
 test_options_are_kept (void)
 {
-  g_autofree char *path = model_path ("model");
+  const char *path = act_test_path ("model");
   g_autoptr (ActLearner) first =
       act_learner_open (path, NULL, "half-life=12.5, max-paths=99", NULL);
   g_assert_true (act_learner_save (first, NULL));
@@ -146,7 +140,7 @@ test_options_are_kept (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  act_test_init (&argc, &argv);
   g_test_add_func ("/saving/continues-as-if-never-interrupted",
                    test_learning_continues_as_if_never_interrupted);
   g_test_add_func ("/saving/size-does-not-grow", test_size_does_not_grow_with_repeated_tracks);
