@@ -19,6 +19,6 @@ struct _GstActFilterClass {
 };
 
 /* Whether @model can take the stream that is flowing, as far as that is known. */
-gboolean gst_act_filter_suits_model (GstActFilter *self, ActModel *model, GError **error);
+gboolean gst_act_filter_suits_model (GstActFilter *filter, ActModel *model, GError **error);
 
 G_END_DECLS

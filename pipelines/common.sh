@@ -25,7 +25,8 @@ prepare_build() {
   if [[ -z ${ACT_PREBUILT:-} ]]; then
     configure "$build"
     install_packages "$@"
-    compile "$build" plugin/libgstactivity.so core/learners/gp/libact-gp.so tools/act-model
+    compile "$build" plugin/libgstactivity.so core/learners/{gp/libact-gp,ahmm/libact-ahmm}.so \
+      tools/act-model pipelines/live/act-live
   fi
   export GST_PLUGIN_PATH=$build/plugin${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
 }
