@@ -1,11 +1,17 @@
 core_sources = []
+core_deps = []
 foreach subject : ['base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'vision', 'ground', 'logic']
   subdir(subject)
+endforeach
+foreach subject : ['repair', 'count', 'outbox', 'export']
+  if fs.exists(subject / 'meson.build')
+    subdir(subject)
+  endif
 endforeach
 
 core_library = shared_library('activity', core_sources,
   include_directories: root_include,
-  dependencies: [glib_deps, json_dep, maths_dep, blas_deps, csv_dep, cairo_dep],
+  dependencies: [glib_deps, json_dep, maths_dep, blas_deps, csv_dep, cairo_dep, core_deps],
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   soversion: 0,
   install: true)

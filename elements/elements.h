@@ -17,4 +17,10 @@ GType gst_act_mux_get_type (void);
 GType gst_act_overlay_get_type (void);
 GType gst_act_reason_get_type (void);
 
+GType gst_act_repair_get_type (void) __attribute__ ((weak));
+GType gst_act_count_get_type (void) __attribute__ ((weak));
+GType gst_act_mqtt_sink_get_type (void) __attribute__ ((weak));
+GType gst_act_nats_sink_get_type (void) __attribute__ ((weak));
+GType gst_act_nats_src_get_type (void) __attribute__ ((weak));
+
 G_END_DECLS

@@ -11,4 +11,18 @@ element_sources = files(
   'learn.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c', 'project.c', 'properties.c', 'reason.c',
   'regions.c', 'simsrc.c', 'track.c')
 
+# Parts that are built once they exist.
+foreach name : ['repair.c', 'count.c']
+  if fs.exists(name)
+    element_sources += files(name)
+  endif
+endforeach
+
+element_deps = []
+foreach folder : ['brokers', 'fleet']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
 subdir('embed')

@@ -1,5 +1,5 @@
 plugin = shared_library('gstactivity', 'plugin.c', element_sources,
-  dependencies: [meta_dep, video_dep, analytics_dep, cairo_dep],
+  dependencies: [meta_dep, video_dep, analytics_dep, cairo_dep, element_deps],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')

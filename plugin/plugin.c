@@ -12,13 +12,17 @@ static const struct {
   { "actlearn", gst_act_learn_get_type },          { "actclassify", gst_act_classify_get_type },
   { "actpredict", gst_act_predict_get_type },      { "actreason", gst_act_reason_get_type },
   { "actoverlay", gst_act_overlay_get_type },      { "actenc", gst_act_enc_get_type },
+  { "actrepair", gst_act_repair_get_type },        { "actcount", gst_act_count_get_type },
+  { "actmqttsink", gst_act_mqtt_sink_get_type },   { "actnatssink", gst_act_nats_sink_get_type },
+  { "actnatssrc", gst_act_nats_src_get_type },
 };
 
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
   for (guint i = 0; i < G_N_ELEMENTS (elements); i++)
-    if (!gst_element_register (plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
+    if (elements[i].get_type
+        && !gst_element_register (plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
       return FALSE;
   return TRUE;
 }
