@@ -176,7 +176,7 @@ relabel_map (const ActAliases *self, ActMap map)
     relabel (self, ACT_PART_ZONE, &routes[i].exit, NULL);
   }
   for (guint i = 0; i < map.n_zones; i++)
-    relabel (self, ACT_PART_ZONE, &zones[i].id, NULL);
+    relabel (self, ACT_PART_ZONE, &zones[i].id, &zones[i].name);
   map.activities = activities;
   map.routes = routes;
   map.zones = zones;

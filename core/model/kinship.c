@@ -27,7 +27,7 @@ act_kinship_list (const ActMap *map, ActPart part)
     else if (part == ACT_PART_ROUTE)
       label = (ActLabel){ map->routes[i].id, map->routes[i].name };
     else
-      label.id = map->zones[i].id;
+      label = (ActLabel){ map->zones[i].id, map->zones[i].name };
     if (label.id != ACT_NO_ID)
       g_array_append_val (labels, label);
   }
@@ -119,10 +119,10 @@ hear_zone (const Hearing *hearing, ActMapZone zone)
     if (other->is_exit == zone.is_exit && distance < least
         && distance <= 2 * (zone.radius + other->radius)) {
       least = distance;
-      nearest.id = other->id;
+      nearest = (ActLabel){ other->id, other->name };
     }
   }
-  relate (hearing, (ActLabel){ zone.id }, nearest);
+  relate (hearing, (ActLabel){ zone.id, zone.name }, nearest);
 }
 
 static void

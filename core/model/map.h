@@ -50,6 +50,7 @@ typedef struct {
   double evidence;
   double centre[ACT_MAX_AXES];
   double radius;
+  const char *name; /* interned, or %NULL */
 } ActMapZone;
 
 /* Owned by its model. */
