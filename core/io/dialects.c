@@ -71,7 +71,7 @@ static void
 append_number (const ActDialect *self, GString *out, const ActTerm *term)
 {
   ActJsonWriter json = { .text = out };
-  gboolean whole = term->kind == ACT_TERM_NAME || term->kind == ACT_TERM_TIME;
+  gboolean whole = term->kind != ACT_TERM_NUMBER && term->kind != ACT_TERM_PROBABILITY;
   const char *quote = self->format == ACT_FORMAT_MONPOLY && term->kind == ACT_TERM_NAME ? "\"" : "";
   g_string_append (out, quote);
   if (self->format == ACT_FORMAT_PROLOG && !whole)
@@ -218,8 +218,9 @@ declare (const ActFact *facts, guint n, gpointer data)
   for (guint i = 0; i < fact.n_terms; i++) {
     ActTermKind kind = fact.terms[i].kind;
     gboolean real = kind == ACT_TERM_NUMBER || kind == ACT_TERM_PROBABILITY;
+    gboolean whole = kind == ACT_TERM_TIME || kind == ACT_TERM_COUNT;
     g_string_append_c (line, i == 0 ? '(' : ',');
-    g_string_append (line, real ? "float" : kind == ACT_TERM_TIME ? "int" : "string");
+    g_string_append (line, real ? "float" : whole ? "int" : "string");
   }
   g_string_append (line, ")\n");
   if (fact.n_terms > 0 && !strstr (self->signature->str, line->str))

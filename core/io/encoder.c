@@ -29,7 +29,8 @@ static const char *const PARTS[] = {
 };
 static const char *const SOURCE_CHANGES[] = { [ACT_SOURCE_LOST] = "lost",
                                               [ACT_SOURCE_RESTORED] = "restored",
-                                              [ACT_SOURCE_CLOCK_RESET] = "clock-reset" };
+                                              [ACT_SOURCE_CLOCK_RESET] = "clock-reset",
+                                              [ACT_SOURCE_MOVED] = "moved" };
 
 typedef struct {
   ActJsonWriter json;
@@ -64,6 +65,16 @@ put_utc (Encoder *self, gint64 time)
     self->utc_time = time;
   }
   act_json_put_string (&self->json, "utc", self->utc);
+}
+
+static void
+put_local (ActJsonWriter *json, gint64 utc, gint32 offset)
+{
+  g_autoptr (GTimeZone) zone = g_time_zone_new_offset (offset);
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (utc / ACT_SECOND);
+  g_autoptr (GDateTime) local = g_date_time_to_timezone (date, zone);
+  g_autofree char *text = g_date_time_format (local, "%FT%T%:z");
+  act_json_put_string (json, "local", text);
 }
 
 static void
@@ -233,6 +244,27 @@ describe_source (ActJsonWriter *json, const ActEvent *event)
 }
 
 static void
+describe_count (Encoder *self, const ActEvent *event)
+{
+  ActJsonWriter *json = &self->json;
+  const ActCount *count = event->count;
+  put_time (json, "from", event->time);
+  put_time (json, "to", count->to);
+  if (self->frame->utc)
+    put_local (json, event->time + self->frame->utc_offset, count->offsets[0]);
+  put_id (json, "entry", count->entry);
+  act_json_put_string (json, "entry_name", count->entry_name);
+  put_id (json, "exit", count->exit);
+  act_json_put_string (json, "exit_name", count->exit_name);
+  act_json_put_string (json, "name", count->name);
+  act_json_put_string (json, "class", event->class_name);
+  act_json_put_integer (json, "count", (gint64) count->n);
+  act_json_put_boolean (json, "complete", count->partial == ACT_PARTIAL_NONE);
+  if (count->partial != ACT_PARTIAL_NONE)
+    act_json_put_string (json, "reason", act_partial_get_name (count->partial));
+}
+
+static void
 encode_event (Encoder *self, const ActEvent *event)
 {
   begin_event (self, event->type, event->time, event->track, event->class_name);
@@ -250,6 +282,8 @@ encode_event (Encoder *self, const ActEvent *event)
     describe_verdict (&self->json, event);
   else if (event->type == ACT_EVENT_SOURCE)
     describe_source (&self->json, event);
+  else if (event->type == ACT_EVENT_COUNT)
+    describe_count (self, event);
   end_event (self);
 }
 

@@ -15,8 +15,9 @@ static const GFlagsValue TYPES[] = {
   { ACT_EVENT_CONSTRAINT, "How certain a constraint is, at each instant", "constraint" },
   { ACT_EVENT_ALERT, "An alert starts or ends", "alert" },
   { ACT_EVENT_VIOLATION, "A requirement is not met", "violation" },
-  { ACT_EVENT_SOURCE, "A source is lost, is restored or resets its clock", "source" },
+  { ACT_EVENT_SOURCE, "A source is lost, is restored, is moved or resets its clock", "source" },
   { ACT_EVENT_TICK, "Time passes", "tick" },
+  { ACT_EVENT_COUNT, "How many tracks went one way in a bin of time", "count" },
   { 0 },
 };
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define XYZ(member) "f" member ".0", "f" member ".1", "f" member ".2"
+#define MOVEMENT "nentry", "nexit", "nclass", "icount"
 
 typedef enum {
   ALWAYS,
@@ -57,6 +58,8 @@ static const Template TEMPLATES[] = {
   { ACT_EVENT_VIOLATION, ONCE, 2, "violation", { "nname" }, IF_TRUE, "active" },
   { ACT_EVENT_VIOLATION, ONCE, 2, "undecided", { "nname", "wreason" }, IF_UNSET, "active" },
   { ACT_EVENT_SOURCE, ONCE, 0, "source", { "nsource", "wchange" } },
+  { ACT_EVENT_COUNT, ONCE, 0, "counted", { MOVEMENT }, IF_TRUE, "complete" },
+  { ACT_EVENT_COUNT, ONCE, 0, "counted_in_part", { MOVEMENT }, IF_FALSE, "complete" },
   { ACT_EVENT_TICK, VALUE, 0, "tick" },
 };
 /* clang-format on */

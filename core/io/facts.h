@@ -10,6 +10,7 @@ typedef enum {
   ACT_TERM_NAME = 'n',   /* users' text, or the number of what has no name */
   ACT_TERM_WORD = 'w',   /* one of ours */
   ACT_TERM_NUMBER = 'f',
+  ACT_TERM_COUNT = 'i',
   ACT_TERM_PROBABILITY = 'p', /* that the fact holds; always last */
   ACT_TERM_TIME = 't',
 } ActTermKind;

@@ -30,6 +30,8 @@ static const struct {
   { ACT_EVENT_ALERT | ACT_EVENT_VIOLATION, PAIR " active verdict reason" },
   { ACT_EVENT_SOURCE, " source change" },
   { ACT_EVENT_TICK, "" },
+  { ACT_EVENT_COUNT,
+    " from to local entry entry_name exit exit_name name class count complete reason" },
 };
 
 struct _ActTable {
@@ -66,10 +68,8 @@ act_table_get_types (const ActTable *self)
   return LAYOUTS[self->layout].types;
 }
 
-/* A spreadsheet reads what begins with an apostrophe as text, and never as a formula. Other
- * locales' separators are quoted too, or a formula could begin after one. */
-static void
-append_cell (GString *text, const char *cell, gboolean is_text)
+void
+act_table_append_cell (GString *text, const char *cell, gboolean is_text)
 {
   const char *visible = cell + strspn (cell, " \t\r\n");
   gboolean quoted = strpbrk (cell, ",;\"\t\r\n") != NULL;
@@ -86,7 +86,7 @@ static void
 add_column (ActTable *self, const char *heading, char *path, GString *text)
 {
   g_string_append (text, self->paths->len > 0 ? "," : "");
-  append_cell (text, heading, TRUE);
+  act_table_append_cell (text, heading, TRUE);
   g_ptr_array_add (self->paths, path);
 }
 
@@ -140,7 +140,7 @@ act_table_add (ActTable *self, JsonObject *event, GString *text)
     g_string_truncate (cell, 0);
     if (node && !words)
       act_member_append (cell, node);
-    append_cell (text, words ? words : cell->str, words != NULL);
+    act_table_append_cell (text, words ? words : cell->str, words != NULL);
     g_string_append_c (text, i + 1 < self->paths->len ? ',' : '\n');
   }
 }

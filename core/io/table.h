@@ -17,4 +17,8 @@ void act_table_begin (ActTable *self, const ActFrame *frame, GString *text);
 
 void act_table_add (ActTable *self, JsonObject *event, GString *text);
 
+/* Appends one @cell. A spreadsheet reads what begins with an apostrophe as text, and never as a
+ * formula. Other locales' separators are quoted too, or a formula could begin after one. */
+void act_table_append_cell (GString *text, const char *cell, gboolean is_text);
+
 G_END_DECLS

@@ -1,5 +1,12 @@
 #include "core/track/event.h"
 
+const char *
+act_partial_get_name (ActPartial partial)
+{
+  static const char *const names[] = { "", "start", "end", "gap", "moved", "lost", "clock-reset" };
+  return names[partial];
+}
+
 static void
 event_clear (gpointer data)
 {
@@ -11,6 +18,7 @@ event_clear (gpointer data)
   g_clear_pointer (&self->model.old_ids, g_array_unref);
   g_clear_pointer (&self->model.new_ids, g_array_unref);
   g_clear_pointer (&self->recognition, g_free);
+  g_clear_pointer (&self->count, g_free);
   g_clear_pointer (&self->verdict.other, act_track_unref);
 }
 
@@ -48,6 +56,8 @@ act_events_copy (const GArray *events)
       act_track_ref (event->verdict.other);
     if (event->recognition)
       event->recognition = g_memdup2 (event->recognition, sizeof *event->recognition);
+    if (event->count)
+      event->count = g_memdup2 (event->count, sizeof *event->count);
     event->history = act_history_copy (&event->history);
     event->chain = ids_copy (event->chain);
     event->model.old_ids = ids_copy (event->model.old_ids);

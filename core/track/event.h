@@ -22,6 +22,7 @@ typedef enum {
   ACT_EVENT_VIOLATION = 1 << 12,
   ACT_EVENT_SOURCE = 1 << 13,
   ACT_EVENT_TICK = 1 << 14,
+  ACT_EVENT_COUNT = 1 << 15,
   ACT_EVENT_PIECE = 1 << 30, /* a finished part of a track that goes on; for learners only */
 } ActEventType;
 
@@ -51,6 +52,7 @@ typedef enum {
   ACT_SOURCE_LOST,
   ACT_SOURCE_RESTORED,
   ACT_SOURCE_CLOCK_RESET,
+  ACT_SOURCE_MOVED, /* its view has shifted, as when a camera is knocked */
 } ActSourceChange;
 
 typedef enum {
@@ -65,11 +67,32 @@ typedef struct {
   const char *name; /* the route's; interned, or %NULL */
 } ActJourney;
 
+/* Why a bin may lack some of its tracks. Of several reasons, the last is given. */
+typedef enum {
+  ACT_PARTIAL_NONE,
+  ACT_PARTIAL_START,
+  ACT_PARTIAL_END,
+  ACT_PARTIAL_GAP,
+  ACT_PARTIAL_MOVED,
+  ACT_PARTIAL_LOST,
+  ACT_PARTIAL_CLOCK_RESET,
+} ActPartial;
+
+/* How many tracks of one class went one way in one bin. Names are interned, or %NULL. */
+typedef struct {
+  gint64 to;         /* where the bin ends; it begins at the event's time */
+  gint32 offsets[2]; /* seconds that the local clock is ahead of UTC at its two ends */
+  guint entry, exit; /* both %ACT_NO_ID for the tracks that are unassigned */
+  const char *entry_name, *exit_name, *name;
+  guint64 n;
+  ActPartial partial;
+} ActCount;
+
 /* It owns its track, history and arrays. Members that do not apply to its type are zero. */
 typedef struct {
   ActEventType type;
   gint64 time;     /* of the observation concerned; its frame's time is when it was decided */
-  ActTrack *track; /* %NULL for a model or source event */
+  ActTrack *track; /* %NULL for a model, source or count event */
   const char *class_name; /* interned, or %NULL */
   ActHistory history;     /* track-end and piece: what is there to learn */
   GArray *chain;          /* activity events and a classified track-end: ids, as guint */
@@ -108,7 +131,11 @@ typedef struct {
     const char *name; /* interned, or %NULL */
     ActSourceChange change;
   } source;
+  ActCount *count;
 } ActEvent;
+
+/* Returns: the word by which users know @partial, which is empty for none */
+const char *act_partial_get_name (ActPartial partial);
 
 /* Returns: (transfer full) (element-type ActEvent): an array that clears its events */
 GArray *act_events_new (void);
