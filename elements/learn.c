@@ -3,7 +3,7 @@
  *   gst-launch-1.0 -q actsimsrc ! actlearn model=junction.actmodel ! actenc types=model ! fdsink */
 #include "core/base/error.h"
 #include "core/model/file.h"
-#include "core/model/learner.h"
+#include "core/model/learner-file.h"
 #include "elements/elements.h"
 #include "elements/filter.h"
 
@@ -18,7 +18,7 @@ typedef struct {
   gboolean live, knows_live; /* of the stream, which is asked after each segment */
   gboolean running;
   gboolean given;    /* the application has set `learner`, so start opens none */
-  gboolean saving;   /* `learner` has been told to save */
+  gboolean saving;   /* this element is one of those that hold the file of `learner` */
   gboolean training; /* progress has started and not completed; atomic */
 
   /* Properties change under both locks. */
@@ -82,30 +82,56 @@ store_learner (GstActLearn *self, ActLearner *learner)
 
 /* Makes @learner the one in use. */
 static void
-adopt (GstActLearn *self, ActLearner *learner)
+adopt (GstActLearn *self, ActLearner *learner, gboolean saving)
 {
   store_learner (self, learner);
-  self->saving = FALSE;
+  self->saving = saving;
   g_signal_connect_swapped (learner, "progress", G_CALLBACK (post_progress), self);
 }
 
-/* A frozen learner's file is never written, and may be read-only. */
+static void
+post_warnings (GstActLearn *self, ActLearner *learner)
+{
+  for (GError *warning; (warning = act_learner_take_warning (learner)); g_error_free (warning))
+    gst_act_post (self, GST_MESSAGE_WARNING, warning);
+}
+
+/* A frozen learner's file is neither held nor written, and may be read-only. */
+static ActOpenFlags
+get_hold (const GstActLearn *self)
+{
+  return self->frozen ? 0 : ACT_OPEN_HELD;
+}
+
 static gboolean
 start_saving (GstActLearn *self, ActLearner *learner, GError **error)
 {
   return self->frozen || act_learner_start_saving (learner, self->save_interval, error);
 }
 
+/* Starts saving, if the learner in use has been thawed. */
 static gboolean
-may_write (const GstActLearn *self)
+keep_saving (GstActLearn *self, GError **error)
 {
-  return !self->frozen || self->saving;
+  if (!self->frozen && !self->saving)
+    self->saving = start_saving (self, self->learner, error);
+  return self->frozen || self->saving;
 }
 
 static gboolean
-save (GstActLearn *self, GError **error)
+save (GstActLearn *self, ActLearner *learner, GError **error)
 {
-  return !may_write (self) || act_learner_save (self->learner, error);
+  gboolean saved = act_learner_save (learner, error);
+  post_warnings (self, learner);
+  return saved;
+}
+
+static gboolean
+save_and_let_go (GstActLearn *self, ActLearner *learner, GError **error)
+{
+  gboolean saved = save (self, learner, error);
+  act_learner_stop_saving (learner);
+  return saved;
 }
 
 static gboolean
@@ -132,10 +158,14 @@ describe_learner (GstActLearn *self)
 static gboolean
 start_with_given (GstActLearn *self, GError **error)
 {
-  if (!start_saving (self, self->learner, error)
-      || (self->method && !act_learner_swap (self->learner, self->method, self->options, error)))
+  if (!start_saving (self, self->learner, error))
     return FALSE;
-  adopt (self, self->learner);
+  if (self->method && !act_learner_swap (self->learner, self->method, self->options, error)) {
+    if (!self->frozen)
+      act_learner_stop_saving (self->learner);
+    return FALSE;
+  }
+  adopt (self, self->learner, !self->frozen);
   describe_learner (self);
   return TRUE;
 }
@@ -146,10 +176,10 @@ start_with_file (GstActLearn *self, GError **error)
   if (!check_frozen (self->frozen, self->model, error))
     return FALSE;
   g_autoptr (ActLearner) learner =
-      act_learner_open (self->model, self->method, self->options, error);
+      act_learner_open_full (self->model, self->method, self->options, get_hold (self), error);
   if (!learner || !start_saving (self, learner, error))
     return FALSE;
-  adopt (self, learner);
+  adopt (self, learner, !self->frozen);
   return TRUE;
 }
 
@@ -173,7 +203,7 @@ stop (GstActElement *element, GError **error)
   /* A swap that is cut short goes on at the next start, as the file is still of the old method. */
   self->given |=
       act_learner_get_next_method (self->learner) != act_learner_get_method (self->learner);
-  return save (self, error);
+  return !self->saving || save_and_let_go (self, self->learner, error);
 }
 
 static void
@@ -182,7 +212,8 @@ adopt_successor (GstActLearn *self, gboolean at_end)
   act_learner_set_live (self->learner, self->live);
   g_autoptr (ActLearner) successor = act_learner_hand_over (self->learner, at_end);
   if (successor)
-    adopt (self, successor);
+    adopt (self, successor,
+           self->saving && act_learner_start_saving (successor, self->save_interval, NULL));
 }
 
 static gboolean
@@ -195,9 +226,10 @@ process (GstActFilter *filter, ActFrame *frame, GError **error)
 
   LOCKED (self);
   adopt_successor (self, FALSE);
-  if (!self->frozen && !self->saving && !(self->saving = start_saving (self, self->learner, error)))
-    return FALSE;
-  return act_learner_process (self->learner, frame, self->frozen, error);
+  gboolean done =
+      keep_saving (self, error) && act_learner_process (self->learner, frame, self->frozen, error);
+  post_warnings (self, self->learner);
+  return done;
 }
 
 /* Returns: (transfer full) (nullable): a frame with the last model events */
@@ -220,7 +252,7 @@ finish (GstActFilter *filter, GError **error)
   if (frame)
     gst_act_push_events (filter->parent_instance.srcpad, frame);
   LOCKED (self);
-  return save (self, error);
+  return !self->saving || save (self, self->learner, error);
 }
 
 static gboolean
@@ -244,14 +276,28 @@ exchange (GstActLearn *self, ActLearner *learner, GError **error)
 
   g_rec_mutex_lock (&self->lock);
   g_autoptr (ActLearner) old = g_object_ref (self->learner);
-  gboolean writes = may_write (self), accepted = start_saving (self, learner, error);
-  if (accepted && old != learner) {
+  gboolean wrote = self->saving, accepted = old == learner || start_saving (self, learner, error);
+  gboolean changed = accepted && old != learner;
+  if (changed) {
     act_learner_succeed (learner, old);
-    adopt (self, learner);
+    adopt (self, learner, !self->frozen);
     describe_learner (self);
   }
   g_rec_mutex_unlock (&self->lock);
-  return accepted && (!writes || act_learner_save (old, error));
+  return changed && wrote ? save_and_let_go (self, old, error) : accepted;
+}
+
+/* Lets the file in use be opened again. If that fails, the next frame takes it back. */
+static gboolean
+release_file (GstActLearn *self, GError **error)
+{
+  if (!self->saving)
+    return TRUE;
+  if (!save (self, self->learner, error))
+    return FALSE;
+  act_learner_stop_saving (self->learner);
+  self->saving = FALSE;
+  return TRUE;
 }
 
 /* The stream goes on while another file loads. It has to wait for the same file, or the tracks that
@@ -262,13 +308,14 @@ change_model (GstActLearn *self, const char *path, GError **error)
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   g_autofree char *method = g_strdup (self->method), *options = g_strdup (self->options);
   g_autofree char *current = act_learner_dup_path (self->learner);
+  ActOpenFlags flags = ACT_OPEN_UNDER_WAY | get_hold (self);
   gboolean same = path && current && act_file_is_same (path, current);
-  if (!check_frozen (self->frozen, path, error) || (same && !save (self, error)))
+  if (!check_frozen (self->frozen, path, error) || (same && !release_file (self, error)))
     return FALSE;
   if (!same)
     g_clear_pointer (&locker, g_rec_mutex_locker_free);
 
-  g_autoptr (ActLearner) learner = act_learner_reopen (path, method, options, error);
+  g_autoptr (ActLearner) learner = act_learner_open_full (path, method, options, flags, error);
   return learner && exchange (self, learner, error);
 }
 

@@ -1,13 +1,18 @@
 #include "core/model/file.h"
 #include "core/base/error.h"
 #include "core/base/json-parse.h"
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define FORMAT "gst-activity model"
 #define MAX_MEGABYTES 512
+
+/* It guards against accidents, not forgery, so the quickest will do. */
+#define DIGEST G_CHECKSUM_MD5
+
+/* As many as Linux follows. */
+#define MAX_LINKS 40
 
 void
 act_file_begin (ActJsonWriter *json)
@@ -36,7 +41,7 @@ check_header (JsonObject *object, GError **error)
 }
 
 JsonObject *
-act_file_read (const char *path, GError **error)
+act_file_read (const char *path, char **digest, GError **error)
 {
   GStatBuf status;
   if (g_stat (path, &status) == 0
@@ -51,53 +56,52 @@ act_file_read (const char *path, GError **error)
   if (!g_file_get_contents (path, &text, &length, error))
     return NULL;
 
+  *digest = act_file_digest (text, length);
   g_autoptr (JsonObject) object = act_json_parse_object (text, length, error);
   if (!object)
     g_prefix_error (error, "it is damaged: ");
   return object && check_header (object, error) ? g_steal_pointer (&object) : NULL;
 }
 
-static char *
-follow_links (const char *path)
+char *
+act_file_digest (const char *text, gsize length)
 {
-  char *target = realpath (path, NULL);
-  return target ? target : g_canonicalize_filename (path, NULL);
+  return g_compute_checksum_for_data (DIGEST, (const guchar *) text, length);
+}
+
+char *
+act_file_digest_descriptor (int fd)
+{
+  g_autoptr (GChecksum) sum = g_checksum_new (DIGEST);
+  guchar block[1 << 15];
+  gssize n;
+  for (off_t done = 0; (n = pread (fd, block, sizeof block, done)) > 0; done += n)
+    g_checksum_update (sum, block, n);
+  return g_strdup (g_checksum_get_string (sum));
+}
+
+/* realpath() alone gives up on a link to a file that is yet to be made. */
+char *
+act_file_follow_links (const char *path)
+{
+  char *name = g_strdup (path);
+  for (guint i = 0; i < MAX_LINKS; i++) {
+    g_autofree char *folder = g_path_get_dirname (name), *base = g_path_get_basename (name);
+    g_autofree char *real = realpath (folder, NULL), *link = g_file_read_link (name, NULL);
+    if (!real)
+      break;
+    g_free (name);
+    name = link && g_path_is_absolute (link) ? g_strdup (link)
+                                             : g_build_filename (real, link ? link : base, NULL);
+    if (!link)
+      break;
+  }
+  return name;
 }
 
 gboolean
 act_file_is_same (const char *a, const char *b)
 {
-  g_autofree char *first = follow_links (a), *second = follow_links (b);
+  g_autofree char *first = act_file_follow_links (a), *second = act_file_follow_links (b);
   return g_str_equal (first, second);
-}
-
-gboolean
-act_file_check_writable (const char *path, GError **error)
-{
-  g_autofree char *target = follow_links (path);
-  g_autofree char *trial = g_strconcat (target, ".XXXXXX", NULL);
-  int fd = g_access (target, W_OK) == 0 || errno == ENOENT ? g_mkstemp (trial) : -1;
-  if (fd < 0) {
-    int cause = errno;
-    g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (cause),
-                 "cannot write the model file %s: %s", path, g_strerror (cause));
-    return FALSE;
-  }
-  close (fd);
-  g_unlink (trial);
-  return TRUE;
-}
-
-gboolean
-act_file_replace (const char *path, const GString *text, GError **error)
-{
-  g_autofree char *target = follow_links (path);
-  GStatBuf status;
-  int mode = g_stat (target, &status) == 0 ? (int) (status.st_mode & 0777) : 0666;
-  if (g_file_set_contents_full (target, text->str, (gssize) text->len,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
-                                error))
-    return TRUE;
-  g_prefix_error (error, "cannot save the model: ");
-  return FALSE;
 }

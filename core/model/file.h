@@ -11,16 +11,17 @@ G_BEGIN_DECLS
 void act_file_begin (ActJsonWriter *json);
 
 /* Returns: (transfer full) (nullable): the top object, if the file is a model that is not newer
- * than this build */
-JsonObject *act_file_read (const char *path, GError **error);
+ * than this build. @digest is set to that of its contents. */
+JsonObject *act_file_read (const char *path, char **digest, GError **error);
 
-/* Whether two names lead to one file, which need not exist. */
+/* Return: (transfer full): a short text by which a change of contents is noticed */
+char *act_file_digest (const char *text, gsize length);
+char *act_file_digest_descriptor (int fd);
+
+/* Returns: (transfer full): the absolute name that @path leads to, where no file need exist */
+char *act_file_follow_links (const char *path);
+
+/* Whether two names lead to one file. */
 gboolean act_file_is_same (const char *a, const char *b);
-
-/* Whether act_file_replace() can be expected to succeed. Leaves @path as it is. */
-gboolean act_file_check_writable (const char *path, GError **error);
-
-/* Replaces the file atomically and durably, through symbolic links, keeping its permissions. */
-gboolean act_file_replace (const char *path, const GString *text, GError **error);
 
 G_END_DECLS

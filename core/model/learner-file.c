@@ -1,4 +1,4 @@
-/* Opening and saving a learner's file. */
+/* What a learner's file holds. */
 #include "core/base/error.h"
 #include "core/model/file.h"
 #include "core/model/learner-private.h"
@@ -7,20 +7,22 @@
 #define DEFAULT_METHOD "gp"
 
 typedef struct {
-  const char *text;
-  gboolean (*apply) (GObject *object, const char *options, GError **error);
-} Options;
+  const char *method, *options;
+  ActOpenFlags flags;
+} Wishes;
 
 /* Opening */
 
 static ActLearner *
-create (const char *method, const char *saved_options, Options options, GError **error)
+create (const char *method, const char *saved_options, Wishes wishes, GError **error)
 {
   g_autoptr (ActLearner) self = act_learner_new (method, error);
-  if (!self || !act_options_apply (G_OBJECT (self), saved_options, error)
-      || !options.apply (G_OBJECT (self), options.text, error))
+  if (!self || !act_options_apply (G_OBJECT (self), saved_options, error))
     return NULL;
-  return g_steal_pointer (&self);
+  gboolean applied = wishes.flags & ACT_OPEN_UNDER_WAY
+                         ? act_options_apply_known (G_OBJECT (self), wishes.options, error)
+                         : act_options_apply (G_OBJECT (self), wishes.options, error);
+  return applied ? g_steal_pointer (&self) : NULL;
 }
 
 static void
@@ -39,9 +41,10 @@ read_knowledge (ActLearner *self, ActJsonReader *json, JsonObject *file)
 }
 
 static ActLearner *
-restore (const char *path, const char *method, Options options, GError **error)
+restore (const char *path, Wishes wishes, char **digest, GError **error)
 {
-  g_autoptr (JsonObject) file = act_file_read (path, error);
+  const char *method = wishes.flags & ACT_OPEN_UNDER_WAY ? NULL : wishes.method;
+  g_autoptr (JsonObject) file = act_file_read (path, digest, error);
   if (!file)
     return NULL;
 
@@ -54,7 +57,7 @@ restore (const char *path, const char *method, Options options, GError **error)
       g_set_error (&json.error, ACT_ERROR, ACT_ERROR_SETTING,
                    "it was learned by method '%s', not '%s'", saved_method, method);
     else
-      self = create (saved_method, saved_options, options, &json.error);
+      self = create (saved_method, saved_options, wishes, &json.error);
   }
   if (self)
     read_knowledge (self, &json, file);
@@ -66,11 +69,19 @@ restore (const char *path, const char *method, Options options, GError **error)
   return NULL;
 }
 
-static ActLearner *
-open_file (const char *path, gboolean exists, const char *method, Options options, GError **error)
+ActLearner *
+act_learner_open_full (const char *path, const char *method, const char *options,
+                       ActOpenFlags flags, GError **error)
 {
-  ActLearner *self = exists ? restore (path, method, options, error)
-                            : create (method ? method : DEFAULT_METHOD, NULL, options, error);
+  g_autoptr (ActLock) hold = NULL;
+  if (path && flags & ACT_OPEN_HELD && !(hold = act_lock_new (path, error)))
+    return NULL;
+
+  Wishes wishes = { method, options, flags };
+  g_autofree char *digest = NULL;
+  gboolean exists = path && (flags & ACT_OPEN_EXISTING || g_file_test (path, G_FILE_TEST_EXISTS));
+  ActLearner *self = exists ? restore (path, wishes, &digest, error)
+                            : create (method ? method : DEFAULT_METHOD, NULL, wishes, error);
   if (!self) {
     if (exists)
       g_prefix_error (error, "cannot use the model file %s: ", path);
@@ -79,6 +90,8 @@ open_file (const char *path, gboolean exists, const char *method, Options option
 
   ActLearnerPrivate *priv = act_learner_private (self);
   priv->path = path ? g_canonicalize_filename (path, NULL) : NULL;
+  priv->hold = g_steal_pointer (&hold);
+  priv->digest = g_steal_pointer (&digest);
   priv->unsaved = !exists;
   act_learner_publish (self);
   return self;
@@ -87,55 +100,23 @@ open_file (const char *path, gboolean exists, const char *method, Options option
 ActLearner *
 act_learner_open (const char *path, const char *method, const char *options, GError **error)
 {
-  return open_file (path, path && g_file_test (path, G_FILE_TEST_EXISTS), method,
-                    (Options){ options, act_options_apply }, error);
-}
-
-ActLearner *
-act_learner_reopen (const char *path, const char *method, const char *options, GError **error)
-{
-  gboolean exists = path && g_file_test (path, G_FILE_TEST_EXISTS);
-  return open_file (path, exists, exists ? NULL : method,
-                    (Options){ options, act_options_apply_known }, error);
+  return act_learner_open_full (path, method, options, 0, error);
 }
 
 ActModel *
 act_model_load (const char *path, GError **error)
 {
   g_autoptr (ActLearner) learner =
-      open_file (path, TRUE, NULL, (Options){ NULL, act_options_apply }, error);
+      act_learner_open_full (path, NULL, NULL, ACT_OPEN_EXISTING, error);
   return learner ? act_learner_get_model (learner) : NULL;
 }
 
-/* Saving */
+/* Writing */
 
-char *
-act_learner_dup_path (ActLearner *self)
+GString *
+act_learner_write (ActLearner *self)
 {
   ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
-  return g_strdup (priv->path);
-}
-
-void
-act_learner_leave_file (ActLearner *self)
-{
-  ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) saving = g_mutex_locker_new (&priv->save_lock);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
-  g_clear_pointer (&priv->path, g_free);
-}
-
-/* Returns: (transfer full) (nullable): the text of the file, if that is out of date */
-static GString *
-take_unsaved (ActLearner *self)
-{
-  ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  if (!priv->path || !priv->unsaved)
-    return NULL;
-  priv->unsaved = FALSE;
-
   g_autofree char *options = act_options_describe (G_OBJECT (self));
   ActJsonWriter json = { .text = g_string_new (NULL) };
   act_file_begin (&json);
@@ -150,57 +131,4 @@ take_unsaved (ActLearner *self)
   act_aliases_write (&priv->aliases, &json);
   act_json_end_object (&json);
   return g_string_append_c (json.text, '\n');
-}
-
-gboolean
-act_learner_save (ActLearner *self, GError **error)
-{
-  ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) saving = g_mutex_locker_new (&priv->save_lock);
-  g_autoptr (GString) text = take_unsaved (self);
-  if (!text || act_file_replace (priv->path, text, error))
-    return TRUE;
-
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  priv->unsaved = TRUE;
-  return FALSE;
-}
-
-static gpointer
-save_periodically (gpointer self)
-{
-  ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  gint64 due = g_get_monotonic_time () + priv->interval;
-  while (!priv->closing) {
-    if (g_cond_wait_until (&priv->closing_changed, &priv->lock, due))
-      continue;
-
-    GError *error = NULL;
-    g_mutex_unlock (&priv->lock);
-    act_learner_save (self, &error);
-    g_mutex_lock (&priv->lock);
-    g_clear_error (&priv->save_error);
-    priv->save_error = error;
-    due = g_get_monotonic_time () + priv->interval;
-  }
-  return NULL;
-}
-
-gboolean
-act_learner_start_saving (ActLearner *self, double interval, GError **error)
-{
-  ActLearnerPrivate *priv = act_learner_private (self);
-  g_autofree char *path = act_learner_dup_path (self);
-  if (!path)
-    return TRUE;
-  if (!act_file_check_writable (path, error))
-    return FALSE;
-
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  if (interval <= 0 || priv->saver)
-    return TRUE;
-  priv->interval = (gint64) (CLAMP (interval, 1e-3, 1e9) * G_USEC_PER_SEC);
-  priv->saver = g_thread_try_new ("act-saver", save_periodically, self, error);
-  return priv->saver != NULL;
 }

@@ -1,7 +1,8 @@
 /* What the files of #ActLearner share. Locks are taken in the order in which they are listed. */
 #pragma once
 #include "core/model/alias.h"
-#include "core/model/learner.h"
+#include "core/model/learner-file.h"
+#include "core/model/lock.h"
 G_BEGIN_DECLS
 
 typedef struct _ActSuccession ActSuccession;
@@ -10,7 +11,12 @@ typedef struct {
   const char *method;
   gint live;
 
+  GAsyncQueue *warnings; /* GError */
+
   GMutex save_lock; /* keeps an older text from replacing a newer */
+  ActLock *hold;    /* on the file, or %NULL */
+  char *digest;     /* of what was last read from it or written, or %NULL */
+  gint writers;     /* who have started saving and not stopped; also read atomically */
 
   GMutex lock; /* over the subclass and everything down to the next lock */
   ActSpace *space;
@@ -26,7 +32,6 @@ typedef struct {
   GCond closing_changed;
   gboolean closing;
   gint64 interval; /* microseconds */
-  GError *save_error;
 
   GMutex progress_lock; /* held while progress is reported */
 
@@ -48,8 +53,15 @@ G_GNUC_INTERNAL void act_learner_publish (ActLearner *self);
 G_GNUC_INTERNAL void act_learner_test_and_learn (ActLearner *self, const ActPath *path,
                                                  GArray *events);
 
-/* Waits for any save that is under way, and never writes the file again. */
-G_GNUC_INTERNAL void act_learner_leave_file (ActLearner *self);
+/* Needs `lock`. Returns: (transfer full): the text of the file */
+G_GNUC_INTERNAL GString *act_learner_write (ActLearner *self);
+
+/* Waits for any save that is under way, and gives the file to an @heir that no other thread knows.
+ */
+G_GNUC_INTERNAL void act_learner_pass_file (ActLearner *self, ActLearner *heir);
+
+/* Takes @warning. It is logged too, as a quiet gst-launch-1.0 shows no warning from the bus. */
+G_GNUC_INTERNAL void act_learner_warn (ActLearner *self, GError *warning);
 
 /* Passes on a @path that the old learner has just learned. */
 G_GNUC_INTERNAL void act_succession_offer (ActSuccession *self, ActPath *path);

@@ -26,7 +26,9 @@ act_learner_finalize (GObject *object)
   g_clear_object (&priv->model);
   g_clear_object (&priv->predecessor);
   act_aliases_clear (&priv->aliases);
-  g_clear_error (&priv->save_error);
+  g_clear_pointer (&priv->hold, act_lock_free);
+  g_free (priv->digest);
+  g_async_queue_unref (priv->warnings);
   g_mutex_clear (&priv->save_lock);
   g_mutex_clear (&priv->lock);
   g_mutex_clear (&priv->progress_lock);
@@ -48,6 +50,7 @@ static void
 act_learner_init (ActLearner *self)
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  priv->warnings = g_async_queue_new_full ((GDestroyNotify) g_error_free);
   g_mutex_init (&priv->save_lock);
   g_mutex_init (&priv->lock);
   g_mutex_init (&priv->progress_lock);
@@ -194,11 +197,7 @@ act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError 
   attach_model (priv, frame);
   if (frame->events && !frozen)
     learn_endings (self, frame);
-
-  if (!priv->save_error)
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&priv->save_error));
-  return FALSE;
+  return TRUE;
 }
 
 ActFrame *
@@ -262,6 +261,21 @@ act_learner_unwatch (ActLearner *self, gpointer data)
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->progress_lock);
   g_signal_handlers_disconnect_by_data (self, data);
+}
+
+void
+act_learner_warn (ActLearner *self, GError *warning)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  g_message ("%s", warning->message);
+  g_async_queue_push (priv->warnings, warning);
+}
+
+GError *
+act_learner_take_warning (ActLearner *self)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  return g_async_queue_try_pop (priv->warnings);
 }
 
 ActModel *

@@ -44,25 +44,20 @@ struct _ActLearnerClass {
 ActLearner *act_learner_open (const char *path, const char *method, const char *options,
                               GError **error);
 
-/* As act_learner_open(), for a stream that is under way: a file that exists brings its own method,
- * and @options that the method lacks are passed over. */
-ActLearner *act_learner_reopen (const char *path, const char *method, const char *options,
-                                GError **error);
-
 /* Returns: (transfer full) (nullable): the absolute name of the file */
 char *act_learner_dup_path (ActLearner *self);
 
-/* Checks that the file can be written, and from now on saves it every @interval seconds of the
+/* Holds the file against other learners, and from now on saves it every @interval seconds of the
  * clock if it has changed, on a thread of its own. An @interval of 0 leaves saving to the caller.
  */
 gboolean act_learner_start_saving (ActLearner *self, double interval, GError **error);
 
-/* Replaces the file atomically, if there is one and it is out of date. */
+/* Replaces the file atomically, if there is one and it is out of date. If something else has taken
+ * or changed it, the learner moves to a new file beside it, with a warning. */
 gboolean act_learner_save (ActLearner *self, GError **error);
 
 /* Converts the writable @frame to the model's space and attaches the model. Then, unless @frozen,
- * learns the tracks and pieces that end in it and appends model events. Also fails if a periodic
- * save has failed since the last call. */
+ * learns the tracks and pieces that end in it and appends model events. */
 gboolean act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError **error);
 
 /* Returns: (transfer full) (nullable): a frame without states at the last instant that was

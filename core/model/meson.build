@@ -3,3 +3,4 @@ core_sources += files(
 core_sources += files('branches.c', 'chains.c', 'smooth.c')
 core_sources += files(
   'alias.c', 'kinship.c', 'learner-file.c', 'succession.c', 'syllabus.c')
+core_sources += files('learner-saving.c', 'lock.c')

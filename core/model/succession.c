@@ -204,13 +204,15 @@ inherit (ActLearner *pupil, ActLearner *teacher)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
   act_aliases_succeed (&heir->aliases, &priv->aliases);
   act_learner_publish (pupil);
-  lend_names (heir, priv->model, ACT_PART_ACTIVITY);
-  lend_names (heir, priv->model, ACT_PART_ROUTE);
-  if (heir->aliases.names[ACT_PART_ACTIVITY] || heir->aliases.names[ACT_PART_ROUTE])
+  gboolean named = FALSE;
+  for (ActPart part = 0; part < G_N_ELEMENTS (heir->aliases.names); part++) {
+    lend_names (heir, priv->model, part);
+    named |= heir->aliases.names[part] != NULL;
+  }
+  if (named)
     act_learner_publish (pupil);
   heir->learned = priv->learned;
   heir->too_short = priv->too_short;
-  heir->path = act_learner_dup_path (teacher);
   heir->unsaved = TRUE;
 }
 
@@ -228,7 +230,7 @@ act_learner_hand_over (ActLearner *self, gboolean at_end)
     catch_up (succession);
     pupil = g_steal_pointer (&succession->pupil);
     inherit (pupil, self);
-    act_learner_leave_file (self);
+    act_learner_pass_file (self, pupil);
     act_learner_succeed (pupil, self);
   }
   act_succession_free (succession);

@@ -1,0 +1,30 @@
+/* Who may write a learner's file. One learner holds it at a time, and readers need no hold. */
+#pragma once
+#include "core/model/learner.h"
+G_BEGIN_DECLS
+
+typedef enum {
+  ACT_OPEN_EXISTING = 1 << 0,  /* a file that is missing is an error */
+  ACT_OPEN_HELD = 1 << 1,      /* the file is held from before it is read */
+  ACT_OPEN_UNDER_WAY = 1 << 2, /* a file brings its own method; unknown options are passed over */
+} ActOpenFlags;
+
+/* As act_learner_open(). A hold lasts until act_learner_stop_saving(), or the learner's end. */
+ActLearner *act_learner_open_full (const char *path, const char *method, const char *options,
+                                   ActOpenFlags flags, GError **error);
+
+/* Opens a model to be changed and saved. Fails while another learner holds it. */
+static inline ActLearner *
+act_learner_open_to_edit (const char *path, GError **error)
+{
+  return act_learner_open_full (path, NULL, NULL, ACT_OPEN_EXISTING | ACT_OPEN_HELD, error);
+}
+
+/* Undoes one act_learner_start_saving(). The last lets go of the file, without saving it. */
+void act_learner_stop_saving (ActLearner *self);
+
+/* Returns: (transfer full) (nullable): the oldest mishap that did not stop the learner, such as a
+ * periodic save that failed. Each has also been logged. */
+GError *act_learner_take_warning (ActLearner *self);
+
+G_END_DECLS
