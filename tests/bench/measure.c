@@ -1,14 +1,32 @@
 #include "tests/bench/measure.h"
 #include <math.h>
+#include <stdio.h>
 #include <time.h>
+
+/* A row of Markdown. tests/bench/run prints the heading, to the same widths. */
+#define ROW "| %-64s | %19s | %-32s | %6s | %-22s |\n"
+
+static gboolean missed;
+
+static double
+read_clock (clockid_t clock)
+{
+  struct timespec now;
+
+  clock_gettime (clock, &now);
+  return (double) now.tv_sec + 1e-9 * (double) now.tv_nsec;
+}
 
 double
 processor_seconds (void)
 {
-  struct timespec now;
+  return read_clock (CLOCK_PROCESS_CPUTIME_ID);
+}
 
-  clock_gettime (CLOCK_PROCESS_CPUTIME_ID, &now);
-  return (double) now.tv_sec + 1e-9 * (double) now.tv_nsec;
+double
+thread_seconds (void)
+{
+  return read_clock (CLOCK_THREAD_CPUTIME_ID);
 }
 
 void
@@ -20,18 +38,72 @@ require (const GError *error)
   exit (EXIT_FAILURE);
 }
 
-gboolean
-report_target (const char *what, double value, double least, double most)
+static char *
+format_number (double value, const char *unit)
 {
-  gboolean holds = value >= least && value <= most;
+  int decimals = fabs (value) >= 100 ? 0 : fabs (value) >= 10 ? 1 : fabs (value) >= 0.1 ? 2 : 3;
 
-  g_print ("\n%s: %.1f, against a target of at %s %.0f: %s\n", what, value,
-           isinf (most) ? "least" : "most", isinf (most) ? least : most, holds ? "held" : "MISSED");
+  return g_strchomp (g_strdup_printf ("%.*f %s", decimals, value, unit ? unit : ""));
+}
+
+static char *
+format_target (const Figure *figure, gboolean holds)
+{
+  if (figure->least == 0 && figure->most == 0)
+    return g_strdup ("");
+  return g_strdup_printf ("at %s %g: %s", figure->most ? "most" : "least",
+                          figure->most ? figure->most : figure->least, holds ? "held" : "MISSED");
+}
+
+static void
+print_row (const char *what, const char *value, const char *beside, const char *ratio,
+           const char *target)
+{
+  printf (ROW, what, value, beside, ratio, target);
+  fflush (stdout);
+}
+
+gboolean
+report (Figure figure, const char *format, ...)
+{
+  double judged = figure.beside ? figure.value / figure.baseline : figure.value;
+  gboolean holds =
+      (figure.least == 0 || judged >= figure.least) && (figure.most == 0 || judged <= figure.most);
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *what = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *value = format_number (figure.value, figure.unit);
+  g_autofree char *baseline = format_number (figure.baseline, figure.beside);
+  g_autofree char *ratio = format_number (judged, NULL);
+  g_autofree char *target = format_target (&figure, holds);
+  print_row (what, value, figure.beside ? baseline : "", figure.beside ? ratio : "", target);
+  missed |= !holds;
   return holds;
 }
 
+gboolean
+report_target (const char *what, double value, double least, double most)
+{
+  return report ((Figure){ value, .least = least, .most = isinf (most) ? 0 : most }, "%s", what);
+}
+
+void
+report_skipped (const char *what, const char *why)
+{
+  print_row (what, "skipped", why, "", "");
+}
+
+int
+report_status (void)
+{
+  return missed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
 ActSimulator *
-open_scene (const char *scene, guint size, guint num_tracks)
+open_scene (const char *scene, guint size, guint64 num_tracks)
 {
   ActSimulatorSettings settings = { scene, .seed = 1, .num_tracks = num_tracks, .size = size };
   g_autoptr (GError) error = NULL;

@@ -1,5 +1,10 @@
-foreach name : ['learning', 'pipelines']
-  program = executable('bench-' + name, name + '.c', 'measure.c',
-    dependencies: [core_dep, gst_deps, dependency('gio-2.0')])
-  benchmark(name, program, env: test_env, timeout: 900, verbose: true, depends: loaded)
+bench_needs = [core_dep, gst_deps, dependency('gio-2.0'), dependency('gstreamer-check-1.0')]
+bench_parts = static_library('bench', 'launch.c', 'measure.c', 'scenes.c', 'traffic.c',
+  dependencies: bench_needs)
+
+foreach name : ['job', 'scaling', 'latency', 'length', 'learning', 'endurance']
+  program = executable('bench-' + name, name + '.c', link_with: bench_parts,
+    dependencies: bench_needs)
+  benchmark(name, program, suite: name == 'endurance' ? 'long' : [], env: test_env, timeout: 0,
+    depends: loaded)
 endforeach
