@@ -1,5 +1,6 @@
 #include "core/io/encoder.h"
 #include "core/io/gaussian-writer.h"
+#include "core/model/model.h"
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@
 static const char *const END_REASONS[] = { [ACT_END_LOST] = "lost",
                                            [ACT_END_JUMP] = "jump",
                                            [ACT_END_INTERRUPTED] = "interrupted",
-                                           [ACT_END_OF_STREAM] = "end-of-stream" };
+                                           [ACT_END_OF_STREAM] = "end-of-stream",
+                                           [ACT_END_STOPPED] = "stopped" };
 static const char *const REASONS[] = { [ACT_REASON_OFF_PATH] = "off-path",
                                        [ACT_REASON_WRONG_WAY] = "wrong-way",
                                        [ACT_REASON_SPEED] = "speed",
@@ -175,8 +177,19 @@ describe_abnormal (ActJsonWriter *json, const ActEvent *event)
 }
 
 static void
-describe_track_end (ActJsonWriter *json, const ActEvent *event)
+put_zone_name (Encoder *self, const char *key, guint id)
 {
+  const ActMap *map =
+      self->frame->model ? act_model_get_map (ACT_MODEL (self->frame->model)) : NULL;
+  for (guint i = 0; map && i < map->n_zones; i++)
+    if (map->zones[i].id == id && map->zones[i].name)
+      act_json_put_string (&self->json, key, map->zones[i].name);
+}
+
+static void
+describe_track_end (Encoder *self, const ActEvent *event)
+{
+  ActJsonWriter *json = &self->json;
   act_json_put_integer (json, "states", (gint64) event->end.states);
   act_json_put_string (json, "reason", END_REASONS[event->end.reason]);
   if (!event->end.classified)
@@ -185,7 +198,9 @@ describe_track_end (ActJsonWriter *json, const ActEvent *event)
   put_id (json, "route", event->end.journey.route);
   act_json_put_string (json, "name", event->end.journey.name);
   put_id (json, "entry", event->end.journey.entry);
+  put_zone_name (self, "entry_name", event->end.journey.entry);
   put_id (json, "exit", event->end.journey.exit);
+  put_zone_name (self, "exit_name", event->end.journey.exit);
   act_json_put_boolean (json, "abnormal", event->end.abnormal);
   put_abnormality (json, event->end.abnormality, event->end.warming_up);
 }
@@ -244,6 +259,15 @@ describe_source (ActJsonWriter *json, const ActEvent *event)
 }
 
 static void
+describe_repair (ActJsonWriter *json, const ActEvent *event)
+{
+  act_json_put_string (json, "other", event->verdict.other->id);
+  if (event->verdict.other->source)
+    act_json_put_string (json, "other_source", event->verdict.other->source);
+  act_json_put_string (json, "change", event->verdict.reason);
+}
+
+static void
 describe_count (Encoder *self, const ActEvent *event)
 {
   ActJsonWriter *json = &self->json;
@@ -273,7 +297,7 @@ encode_event (Encoder *self, const ActEvent *event)
   else if (event->type & (ACT_EVENT_ABNORMAL_START | ACT_EVENT_ABNORMAL_END))
     describe_abnormal (&self->json, event);
   else if (event->type == ACT_EVENT_TRACK_END)
-    describe_track_end (&self->json, event);
+    describe_track_end (self, event);
   else if (event->type == ACT_EVENT_MODEL)
     describe_change (&self->json, event);
   else if (event->type == ACT_EVENT_RECOGNITION)
@@ -284,6 +308,8 @@ encode_event (Encoder *self, const ActEvent *event)
     describe_source (&self->json, event);
   else if (event->type == ACT_EVENT_COUNT)
     describe_count (self, event);
+  else if (event->type == ACT_EVENT_REPAIR)
+    describe_repair (&self->json, event);
   end_event (self);
 }
 

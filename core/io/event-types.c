@@ -18,6 +18,7 @@ static const GFlagsValue TYPES[] = {
   { ACT_EVENT_SOURCE, "A source is lost, is restored, is moved or resets its clock", "source" },
   { ACT_EVENT_TICK, "Time passes", "tick" },
   { ACT_EVENT_COUNT, "How many tracks went one way in a bin of time", "count" },
+  { ACT_EVENT_REPAIR, "actrepair gives an input id to a track", "repair" },
   { 0 },
 };
 

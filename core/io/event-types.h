@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 GType act_event_types_get_type (void);
 
 /* Every type that users see, but the states. */
-#define ACT_EVENTS_DEFAULT ((2 * ACT_EVENT_COUNT - 1) & ~ACT_EVENT_STATE)
+#define ACT_EVENTS_DEFAULT ((2 * ACT_EVENT_REPAIR - 1) & ~ACT_EVENT_STATE)
 
 /* Returns: (nullable): %NULL for a type that users never see */
 const char *act_event_type_get_name (ActEventType type);

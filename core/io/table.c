@@ -17,7 +17,8 @@ static const struct {
                             " #left=box.0 #top=box.1 #width=box.2 #height=box.3" },
   { ACT_EVENT_TRACK_START, OBJECT },
   { ACT_EVENT_TRACK_END,
-    OBJECT " states reason chain route name entry exit abnormal abnormality warming_up" },
+    OBJECT " states reason chain route name entry exit abnormal abnormality warming_up"
+           " entry_name exit_name" },
   { ACT_EVENT_RECOGNITION,
     OBJECT " activity=activities.0.activity p=activities.0.p progress=activities.0.progress"
            " route=routes.0.route route_p=routes.0.p unknown transition abnormality warming_up"
@@ -30,6 +31,7 @@ static const struct {
   { ACT_EVENT_ALERT | ACT_EVENT_VIOLATION, PAIR " active verdict reason" },
   { ACT_EVENT_SOURCE, " source change" },
   { ACT_EVENT_TICK, "" },
+  { ACT_EVENT_REPAIR, OBJECT " other other_source change" },
   { ACT_EVENT_COUNT,
     " from to local entry entry_name exit exit_name name class count complete reason" },
 };

@@ -23,7 +23,9 @@ typedef enum {
   ACT_EVENT_SOURCE = 1 << 13,
   ACT_EVENT_TICK = 1 << 14,
   ACT_EVENT_COUNT = 1 << 15,
-  ACT_EVENT_PIECE = 1 << 30, /* a finished part of a track that goes on; for learners only */
+  ACT_EVENT_REPAIR = 1 << 16,
+  ACT_EVENT_FINAL_MODEL = 1 << 29, /* its frame has the model that the whole stream has made */
+  ACT_EVENT_PIECE = 1 << 30,       /* a finished part of a track that goes on; for learners only */
 } ActEventType;
 
 typedef enum {
@@ -31,6 +33,7 @@ typedef enum {
   ACT_END_JUMP,
   ACT_END_INTERRUPTED,
   ACT_END_OF_STREAM,
+  ACT_END_STOPPED,
 } ActEndReason;
 
 typedef enum {
@@ -97,6 +100,7 @@ typedef struct {
   ActHistory history;     /* track-end and piece: what is there to learn */
   GArray *chain;          /* activity events and a classified track-end: ids, as guint */
   gboolean cut_end;       /* track-end and piece: as in #ActPath */
+  gboolean replayed; /* track-end and piece: a seek has shown it before; do not learn or count it */
   struct {
     guint id;
     const char *name; /* interned, or %NULL */
@@ -126,7 +130,7 @@ typedef struct {
     ActTrack *other;    /* the second object of a pair, or %NULL */
     ActTruth active;    /* whether an alert starts or ends, or a requirement is violated */
     const char *reason; /* static: why it was cut short, or %NULL */
-  } verdict;
+  } verdict;            /* a repair has the input's track as `other`, and its change as `reason` */
   struct {
     const char *name; /* interned, or %NULL */
     ActSourceChange change;

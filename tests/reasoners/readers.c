@@ -14,7 +14,7 @@
 
 #define ALL_TYPES                                                                                  \
   "types=state+track-start+track-end+recognition+activity-start+activity-end+abnormal-start"       \
-  "+abnormal-end+prediction+model+constraint+alert+violation+source+tick"
+  "+abnormal-end+prediction+model+constraint+alert+violation+source+tick+count"
 
 /* Only a program that was built with the sanitizer can load a plugin that was. */
 static gboolean
@@ -58,8 +58,8 @@ test_clingo_finds_the_stranger (void)
 static const char *
 simulate (guint tracks, const char *settings)
 {
-  return act_test_run ("actsimsrc scene=t-crossing num-tracks=%u " EVERYTHING " ! actenc " ALL_TYPES
-                       " %s" ACT_TEST_OUT,
+  return act_test_run ("actsimsrc scene=t-crossing num-tracks=%u " EVERYTHING
+                       " ! actcount ! actenc " ALL_TYPES " %s" ACT_TEST_OUT,
                        tracks, settings)
       ->text->str;
 }
@@ -151,7 +151,7 @@ test_schema (void)
   seen |= sample (array, encode_rows ("t,id,lat,lon,z,load\n2024-03-15T10:00:00Z,a,58,15,9,1\n"
                                       "2024-03-15T10:00:03Z,a,58.001,15,9,\n",
                                       EVERYTHING, ALL_TYPES " period=1"));
-  g_assert_cmphex (seen | ACT_EVENT_COUNT, ==, ACT_EVENTS_DEFAULT | ACT_EVENT_STATE);
+  g_assert_cmphex (seen | ACT_EVENT_REPAIR, ==, ACT_EVENTS_DEFAULT | ACT_EVENT_STATE);
   validate (0, g_string_append_c (array, ']')->str);
   validate (1,
             "[{\"type\":\"constraint\",\"t\":0,\"id\":\"a\",\"track\":1,\"name\":\"n\",\"p\":2}]");
