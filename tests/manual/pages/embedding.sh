@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Sanitized builds have none.
+[[ -f build/elements/embed/GstAct-1.0.typelib ]] || skip "needs the typelib"

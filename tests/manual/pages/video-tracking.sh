@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+film street.mp4
