@@ -6,6 +6,7 @@
 #include "core/model/learner-file.h"
 #include "elements/elements.h"
 #include "elements/filter.h"
+#include "elements/fleet/position.h"
 
 #define DEFAULT_SAVE_INTERVAL 60
 
@@ -241,6 +242,12 @@ finish_learning (GstActLearn *self)
   ActFrame *frame = act_learner_new_last_frame (self->learner);
   if (!self->frozen)
     act_learner_finish (self->learner, frame);
+  post_warnings (self, self->learner);
+  if (frame) {
+    g_autoptr (ActModel) model = act_learner_get_model (self->learner);
+    g_set_object (&frame->model, G_OBJECT (model));
+    act_frame_insert_event (frame, -1, ACT_EVENT_FINAL_MODEL, frame->time, NULL, NULL);
+  }
   return frame;
 }
 
@@ -255,12 +262,37 @@ finish (GstActFilter *filter, GError **error)
   return !self->saving || save (self, self->learner, error);
 }
 
+static void
+note_position (GstActLearn *self, GstEvent *event)
+{
+  guint64 from, to;
+  const char *source = gst_act_position_event_parse (event, &from, &to);
+  if (!source)
+    return;
+  LOCKED (self);
+  act_learner_reach (self->learner, source, from, to);
+}
+
+static gboolean
+sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstActLearn *self = (GstActLearn *) parent;
+  const char *source = gst_act_resume_query_get_source (query);
+  if (source) {
+    LOCKED (self);
+    if (self->running && !self->frozen)
+      gst_act_resume_query_answer (query, act_learner_resume (self->learner, source));
+  }
+  return gst_pad_query_default (pad, parent, query);
+}
+
 static gboolean
 sink_event (GstActElement *element, GstEvent *event)
 {
   GstActLearn *self = (GstActLearn *) element;
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
     self->knows_live = FALSE;
+  note_position (self, event);
   return ((GstActElementClass *) gst_act_learn_parent_class)->sink_event (element, event);
 }
 
@@ -368,8 +400,9 @@ fill_stats (GstElement *element, GstStructure *out)
   ActLearner *learner = ((GstActLearn *) element)->learner;
   ActLearnerStats stats =
       learner ? act_learner_get_stats (learner) : (ActLearnerStats){ .warming_up = TRUE };
-  gst_act_set_counts (out, "learned", stats.learned, "too-short", stats.too_short, "activities",
-                      (guint64) stats.activities, "routes", (guint64) stats.routes, NULL);
+  gst_act_set_counts (out, "learned", stats.learned, "too-short", stats.too_short, "repeated",
+                      stats.repeated, "activities", (guint64) stats.activities, "routes",
+                      (guint64) stats.routes, NULL);
   gst_structure_set (out, "warming-up", G_TYPE_BOOLEAN, stats.warming_up, NULL);
 }
 
@@ -408,8 +441,8 @@ bind_properties (GstActLearnClass *klass)
                     "Seconds of the clock between saves of a changed model (0: only at the end)", 0,
                     G_MAXFLOAT, DEFAULT_SAVE_INTERVAL, GST_ACT_AT_START));
   gst_act_bind_stats (klass, fill_stats,
-                      "Counts of tracks learned and too short to learn, of activities and routes, "
-                      "and whether the model is warming up");
+                      "Counts of tracks learned, too short to learn and learned before, of "
+                      "activities and routes, and whether the model is warming up");
 }
 
 static void
@@ -440,4 +473,5 @@ static void
 gst_act_learn_init (GstActLearn *self)
 {
   g_rec_mutex_init (&self->lock);
+  gst_pad_set_query_function (self->parent.parent_instance.sinkpad, sink_query);
 }

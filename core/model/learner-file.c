@@ -29,6 +29,7 @@ static void
 read_knowledge (ActLearner *self, ActJsonReader *json, JsonObject *file)
 {
   ActLearnerPrivate *priv = act_learner_private (self);
+  act_ledger_read (priv->ledger, json, file);
   act_aliases_read (&priv->aliases, json, file);
   if (act_json_get_boolean (json, file, "empty"))
     return;
@@ -129,6 +130,7 @@ act_learner_write (ActLearner *self)
     act_alarm_log_write (&priv->log, &json, "surprises");
   }
   act_aliases_write (&priv->aliases, &json);
+  act_ledger_write (priv->ledger, &json);
   act_json_end_object (&json);
   return g_string_append_c (json.text, '\n');
 }

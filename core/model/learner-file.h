@@ -1,4 +1,4 @@
-/* Who may write a learner's file. One learner holds it at a time, and readers need no hold. */
+/* How a learner keeps its file, which one learner holds at a time, and its place in a source. */
 #pragma once
 #include "core/model/learner.h"
 G_BEGIN_DECLS
@@ -22,6 +22,14 @@ act_learner_open_to_edit (const char *path, GError **error)
 
 /* Undoes one act_learner_start_saving(). The last lets go of the file, without saving it. */
 void act_learner_stop_saving (ActLearner *self);
+
+/* Says that the stream is about to be read anew from @source, which can begin at any position.
+ *
+ * Returns: where it must begin for every unlearned track to come whole, or 0 for its start */
+guint64 act_learner_resume (ActLearner *self, const char *source);
+
+/* Says that what @source holds from position @from to @to is on its way. */
+void act_learner_reach (ActLearner *self, const char *source, guint64 from, guint64 to);
 
 /* Returns: (transfer full) (nullable): the oldest mishap that did not stop the learner, such as a
  * periodic save that failed. Each has also been logged. */

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/model/alias.h"
 #include "core/model/learner-file.h"
+#include "core/model/ledger.h"
 #include "core/model/lock.h"
 G_BEGIN_DECLS
 
@@ -22,6 +23,9 @@ typedef struct {
   ActSpace *space;
   ActAlarmLog log;
   ActAliases aliases;
+  ActLedger *ledger;
+  guint64 unreported; /* repeated tracks that no warning has counted */
+  ActTally *tally;
   ActFrame instant;          /* the number and time of the last frame; it owns nothing */
   gboolean streaming;        /* there has been one */
   ActModel *predecessor;     /* the model that events last spoke of, if this one has replaced it */
@@ -38,7 +42,7 @@ typedef struct {
   /* These change under `lock` as well, but can be read while slow work holds that. */
   GMutex view_lock;
   ActModel *model;
-  guint64 learned, too_short;
+  guint64 learned, too_short, repeated;
   char *path; /* changes under `save_lock` instead */
 } ActLearnerPrivate;
 

@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/model/learner-private.h"
 #include "core/model/module.h"
 
@@ -28,6 +29,8 @@ act_learner_finalize (GObject *object)
   act_aliases_clear (&priv->aliases);
   g_clear_pointer (&priv->hold, act_lock_free);
   g_free (priv->digest);
+  act_ledger_free (priv->ledger);
+  act_tally_free (priv->tally);
   g_async_queue_unref (priv->warnings);
   g_mutex_clear (&priv->save_lock);
   g_mutex_clear (&priv->lock);
@@ -51,6 +54,8 @@ act_learner_init (ActLearner *self)
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   priv->warnings = g_async_queue_new_full ((GDestroyNotify) g_error_free);
+  priv->ledger = act_ledger_new ();
+  priv->tally = act_tally_new ();
   g_mutex_init (&priv->save_lock);
   g_mutex_init (&priv->lock);
   g_mutex_init (&priv->progress_lock);
@@ -142,31 +147,79 @@ act_learner_test_and_learn (ActLearner *self, const ActPath *path, GArray *event
   priv->unsaved = TRUE;
 }
 
+/* A file's repeats are counted at its end. A live stream has none, so its first is reported. */
 static void
-learn_ending (ActLearner *self, ActPath *path, GArray *events)
+note_repeat (ActLearner *self)
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  gboolean learnable = path->n >= 2;
-  if (learnable && priv->succession)
-    act_succession_offer (priv->succession, path);
-  if (learnable)
-    act_learner_test_and_learn (self, path, events);
-
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
-  priv->learned += learnable;
-  priv->too_short += !learnable;
+  if (priv->unreported++ == 0 && act_learner_is_live (self))
+    act_learner_warn (self, g_error_new (ACT_ERROR, ACT_ERROR_INPUT,
+                                         "the stream repeats tracks that were already learned, "
+                                         "and they are not learned twice"));
 }
 
 static void
-learn_endings (ActLearner *self, ActFrame *frame)
+report_repeats (ActLearner *self)
 {
-  for (guint i = 0, n_given = frame->events->len; i < n_given; i++) {
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  if (priv->unreported > 0 && !act_learner_is_live (self))
+    act_learner_warn (self, g_error_new (ACT_ERROR, ACT_ERROR_INPUT,
+                                         "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+                                         " tracks were already learned, and are not learned twice",
+                                         priv->unreported, priv->repeated + priv->learned));
+  priv->unreported = 0;
+}
+
+static void
+learn_ending (ActLearner *self, ActPath *path, const ActReceipt *receipt, GArray *events)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  guint64 *count = &priv->too_short;
+  if (path->n >= 2) {
+    ActLedgerVerdict verdict = act_ledger_admit (priv->ledger, path, priv->space, receipt);
+    count = verdict == ACT_LEDGER_NEW ? &priv->learned : &priv->repeated;
+    if (verdict == ACT_LEDGER_REPEATED)
+      note_repeat (self);
+    if (verdict == ACT_LEDGER_NEW && priv->succession)
+      act_succession_offer (priv->succession, path);
+    if (verdict == ACT_LEDGER_NEW)
+      act_learner_test_and_learn (self, path, events);
+  }
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
+  ++*count;
+}
+
+static void
+learn_endings (ActLearner *self, ActFrame *frame, gboolean frozen)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  act_tally_advance (priv->tally, frame->time);
+  for (guint i = 0, n_given = frame->events ? frame->events->len : 0; i < n_given; i++) {
     const ActEvent *event = &g_array_index (frame->events, ActEvent, i);
-    if (event->type & (ACT_EVENT_TRACK_END | ACT_EVENT_PIECE)) {
+    ActReceipt receipt;
+    if (act_tally_note (priv->tally, event, &receipt) && !frozen) {
       g_autoptr (ActPath) path = act_event_to_path (event, frame->space);
-      learn_ending (self, path, frame->events);
+      learn_ending (self, path, &receipt, frame->events);
     }
   }
+}
+
+guint64
+act_learner_resume (ActLearner *self, const char *source)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
+  act_tally_free (priv->tally);
+  priv->tally = act_tally_new ();
+  return act_ledger_get_resume (priv->ledger, source);
+}
+
+void
+act_learner_reach (ActLearner *self, const char *source, guint64 from, guint64 to)
+{
+  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
+  act_tally_reach (priv->tally, source, from, to);
 }
 
 /* Gives @frame the model, and says so if that has replaced another. */
@@ -195,8 +248,7 @@ act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError 
   priv->streaming = TRUE;
   priv->instant = (ActFrame){ frame->number, frame->time, frame->utc, frame->utc_offset };
   attach_model (priv, frame);
-  if (frame->events && !frozen)
-    learn_endings (self, frame);
+  learn_endings (self, frame, frozen);
   return TRUE;
 }
 
@@ -220,6 +272,7 @@ act_learner_finish (ActLearner *self, ActFrame *frame)
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   ActLearnerClass *klass = ACT_LEARNER_GET_CLASS (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
+  report_repeats (self);
   if (!priv->space || !klass->finish)
     return;
   if (frame && !frame->events)
@@ -302,6 +355,7 @@ act_learner_get_stats (ActLearner *self)
   ActLearnerStats stats = {
     .learned = priv->learned,
     .too_short = priv->too_short,
+    .repeated = priv->repeated,
     .activities = map->n_activities,
     .warming_up = act_model_get_alarm (priv->model)->warming_up,
   };

@@ -106,6 +106,7 @@ typedef struct {
   guint64 too_short; /* those of a single observation */
   guint activities, routes;
   gboolean warming_up;
+  guint64 repeated; /* those passed over, as they had been learned before */
 } ActLearnerStats;
 
 ActLearnerStats act_learner_get_stats (ActLearner *self);

@@ -213,6 +213,11 @@ inherit (ActLearner *pupil, ActLearner *teacher)
     act_learner_publish (pupil);
   heir->learned = priv->learned;
   heir->too_short = priv->too_short;
+  heir->repeated = priv->repeated;
+  heir->unreported = priv->unreported;
+  ActLedger *blank = heir->ledger;
+  heir->ledger = priv->ledger;
+  priv->ledger = blank;
   heir->unsaved = TRUE;
 }
 
@@ -229,8 +234,8 @@ act_learner_hand_over (ActLearner *self, gboolean at_end)
     act_learner_set_live (succession->pupil, act_learner_is_live (self));
     catch_up (succession);
     pupil = g_steal_pointer (&succession->pupil);
-    inherit (pupil, self);
     act_learner_pass_file (self, pupil);
+    inherit (pupil, self);
     act_learner_succeed (pupil, self);
   }
   act_succession_free (succession);
@@ -245,12 +250,16 @@ act_learner_succeed (ActLearner *self, ActLearner *earlier)
   g_autoptr (ActModel) told = g_object_ref (priv->predecessor ? priv->predecessor : priv->model);
   ActFrame instant = priv->instant;
   gboolean streaming = priv->streaming;
+  ActTally *tally = priv->tally;
+  priv->tally = act_tally_new ();
   g_mutex_unlock (&priv->lock);
 
   priv = act_learner_private (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
   if (streaming)
     g_set_object (&priv->predecessor, told);
+  act_tally_free (priv->tally);
+  priv->tally = tally;
   priv->instant = instant;
   priv->streaming = streaming;
 }

@@ -1,0 +1,65 @@
+/* How a source that can be read again from any position, and the learners after it, tell each other
+ * where it is and where it must begin. The source has a name that no other's positions go by. */
+#pragma once
+#include <gst/gst.h>
+G_BEGIN_DECLS
+
+#define GST_ACT_POSITION "act-position"
+#define GST_ACT_RESUME "act-resume"
+
+/* Goes ahead of a buffer that holds the positions @from to @to. */
+static inline GstEvent *
+gst_act_position_event_new (const char *source, guint64 from, guint64 to)
+{
+  return gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM,
+                               gst_structure_new (GST_ACT_POSITION, "source", G_TYPE_STRING, source,
+                                                  "from", G_TYPE_UINT64, from, "to", G_TYPE_UINT64,
+                                                  to, NULL));
+}
+
+/* Returns: (nullable): the source, unless @event is of another kind */
+static inline const char *
+gst_act_position_event_parse (GstEvent *event, guint64 *from, guint64 *to)
+{
+  const GstStructure *fields = gst_event_get_structure (event);
+  return gst_event_has_name (event, GST_ACT_POSITION)
+                 && gst_structure_get_uint64 (fields, "from", from)
+                 && gst_structure_get_uint64 (fields, "to", to)
+             ? gst_structure_get_string (fields, "source")
+             : NULL;
+}
+
+/* Asks every learner downstream of @pad. None of them ends the query, so it passes all of a tee.
+ *
+ * Returns: the earliest position that any needs, which is 0 for the start, or %G_MAXUINT64 */
+static inline guint64
+gst_act_resume_query_ask (GstPad *pad, const char *source)
+{
+  guint64 position = G_MAXUINT64;
+  g_autoptr (GstQuery) query = gst_query_new_custom (
+      GST_QUERY_CUSTOM, gst_structure_new (GST_ACT_RESUME, "source", G_TYPE_STRING, source, NULL));
+  gst_pad_peer_query (pad, query);
+  gst_structure_get_uint64 (gst_query_get_structure (query), "position", &position);
+  return position;
+}
+
+/* Returns: (nullable): the source that asks, unless @query is of another kind */
+static inline const char *
+gst_act_resume_query_get_source (GstQuery *query)
+{
+  const GstStructure *fields = gst_query_get_structure (query);
+  return fields && gst_structure_has_name (fields, GST_ACT_RESUME)
+             ? gst_structure_get_string (fields, "source")
+             : NULL;
+}
+
+static inline void
+gst_act_resume_query_answer (GstQuery *query, guint64 position)
+{
+  GstStructure *fields = gst_query_writable_structure (query);
+  guint64 earlier = G_MAXUINT64;
+  gst_structure_get_uint64 (fields, "position", &earlier);
+  gst_structure_set (fields, "position", G_TYPE_UINT64, MIN (position, earlier), NULL);
+}
+
+G_END_DECLS
