@@ -286,6 +286,16 @@ add_pad_templates (GstElementClass *klass)
   gst_element_class_add_static_pad_template_with_gtype (klass, &source, GST_TYPE_AGGREGATOR_PAD);
 }
 
+/* The merger takes time that goes back for a reset clock, so a seek would show tracks twice. */
+static gboolean
+src_event (GstAggregator *aggregator, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
+    return GST_AGGREGATOR_CLASS (gst_act_mux_parent_class)->src_event (aggregator, event);
+  gst_event_unref (event);
+  return FALSE;
+}
+
 static void
 gst_act_mux_class_init (GstActMuxClass *klass)
 {
@@ -294,6 +304,7 @@ gst_act_mux_class_init (GstActMuxClass *klass)
   klass->start = start;
   klass->create_new_pad = create_new_pad;
   klass->sink_event = sink_event;
+  klass->src_event = src_event;
   klass->get_next_time = get_next_time;
   klass->aggregate = aggregate;
   add_pad_templates (GST_ELEMENT_CLASS (klass));

@@ -1,30 +1,31 @@
 #include "core/ground/projector.h"
 #include "core/base/error.h"
 #include "core/math/linear.h"
-#include "core/track/course.h"
+#include "core/track/sources.h"
+#include "core/track/watch.h"
 
 #define VELOCITY ACT_MAX_AXES
 
 /* One track of the image, on the ground. */
 typedef struct {
   guint64 number; /* in the image */
-  ActCourse course;
+  ActWatch watch;
 } Shadow;
 
 struct _ActProjector {
   ActCalibration calibration;
   ActSpace *image; /* of the first frame */
   ActScenePrior scene;
+  ActSources sources;
   GHashTable *shadows; /* by `number` */
-  guint64 tracks;
-  guint64 newest; /* the highest frame number so far */
+  guint64 newest;      /* the highest frame number so far */
   ActProjectorStats stats;
 };
 
 static void
 shadow_free (gpointer data)
 {
-  act_course_clear (&((Shadow *) data)->course);
+  act_watch_clear (&((Shadow *) data)->watch);
   g_free (data);
 }
 
@@ -116,26 +117,26 @@ end_shadow (ActProjector *self, guint64 number, ActEndReason reason, ActFrame *o
   Shadow *shadow = g_hash_table_lookup (self->shadows, &number);
 
   if (shadow)
-    act_course_end (&shadow->course, reason, out);
+    act_watch_end (&shadow->watch, &self->scene, reason, out);
   g_hash_table_remove (self->shadows, &number);
 }
 
-/* Fills @state for the track @number. Returns: %FALSE if the track has already ended, as when a
- * buffer is overtaken by events in an element that holds buffers back */
+/* Fills @state for the track @number. Returns: %FALSE if it may be a wild fix, or the track has
+ * already ended, as when a buffer is overtaken by events in an element that holds buffers back */
 static gboolean
 follow (ActProjector *self, guint64 number, const ActObservation *observation, ActFrame *out,
         ActState *state)
 {
   Shadow *shadow = g_hash_table_lookup (self->shadows, &number);
 
-  if (shadow ? observation->time <= shadow->course.last_seen : out->number < self->newest)
+  if (shadow ? !act_watch_is_before (&shadow->watch, observation->time)
+             : out->number < self->newest)
     return FALSE;
-  if (shadow && act_course_continue (&shadow->course, &self->scene, observation, out, state))
-    return TRUE;
-  end_shadow (self, number, ACT_END_JUMP, out);
+  if (shadow)
+    return act_watch_continue (&shadow->watch, &self->scene, observation, out, state);
   shadow = g_new (Shadow, 1);
   shadow->number = number;
-  act_course_begin (&shadow->course, &self->scene, ++self->tracks, observation, out, state);
+  act_watch_begin (&shadow->watch, &self->scene, observation, out, state);
   g_hash_table_insert (self->shadows, &shadow->number, shadow);
   return TRUE;
 }
@@ -163,12 +164,19 @@ project_event (ActProjector *self, const ActEvent *event, ActFrame *out)
     act_frame_insert_event (out, -1, event->type, event->time, NULL, NULL)->source = event->source;
 }
 
+static gboolean
+check_source (ActProjector *self, const ActFrame *frame, GError **error)
+{
+  self->sources.pixels = TRUE;
+  return act_sources_check (&self->sources, frame, error);
+}
+
 gboolean
 act_projector_process (ActProjector *self, ActFrame *frame, GError **error)
 {
   if (!self->image && !begin (self, frame->space, error))
     return FALSE;
-  if (!act_frame_convert (frame, self->image, error))
+  if (!act_frame_convert (frame, self->image, error) || !check_source (self, frame, error))
     return FALSE;
 
   g_autoptr (ActFrame) out = act_frame_new (self->scene.space, frame->number, frame->time);

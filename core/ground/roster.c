@@ -104,6 +104,7 @@ move_ending (ActRoster *self, ActEvent *event, gint64 shift, ActFrame *out)
                                             member->track, event->class_name);
   moved->history = act_history_copy (&event->history);
   moved->cut_end = event->cut_end;
+  moved->replayed = event->replayed;
   moved->end.states = event->end.states;
   moved->end.reason = event->end.reason;
   if (event->type == ACT_EVENT_TRACK_END)

@@ -1,5 +1,4 @@
 #include "core/track/course.h"
-#include "core/track/history.h"
 #include <math.h>
 
 /* The usual step is a mean of this many, in which a hole counts as this many steps. */
@@ -11,6 +10,9 @@
 
 /* A hole is half forgotten after some 350 observations. */
 #define HOLE_FADING 0.998
+
+/* A filter settles within this many observations. */
+#define SETTLING 16
 
 static void
 vote (ActCourse *self, const char *class_name)
@@ -59,10 +61,10 @@ measure_own_noise (ActCourse *self, const ActScenePrior *scene, const ActObserva
   return given || self->jitter.n < enough ? self->filter.noise : sqrt (self->jitter.variance.mean);
 }
 
-/* Records an observation that the filter has taken, and describes it in @state. */
+/* Records an observation that the filter has taken. */
 static void
 record (ActCourse *self, const ActScenePrior *scene, const ActObservation *observation,
-        const ActSample *sample, ActState *state)
+        const ActSample *sample)
 {
   self->last_seen = observation->time;
   self->states++;
@@ -73,7 +75,12 @@ record (ActCourse *self, const ActScenePrior *scene, const ActObservation *obser
   self->history.noise = measure_own_noise (self, scene, observation, sample);
   self->history.period = act_course_get_step (self, scene);
   act_history_append (&self->history, sample, observation->fields);
+}
 
+static void
+describe (const ActCourse *self, const ActObservation *observation, const ActSample *sample,
+          ActState *state)
+{
   state->track = act_track_ref (self->track);
   state->class_name = self->votes[0].class_name;
   state->observed = *sample;
@@ -83,88 +90,99 @@ record (ActCourse *self, const ActScenePrior *scene, const ActObservation *obser
   act_filter_describe (&self->filter, observation, state);
 }
 
-static ActSample
-sample_of (const ActCourse *self, const ActScenePrior *scene, const ActObservation *observation)
-{
-  const double *p = observation->position;
-
-  return (ActSample){ act_seconds_between (self->track->start, observation->time),
-                      { p[0], p[1], scene->space->axes > 2 ? p[2] : 0 } };
-}
-
 void
-act_course_begin (ActCourse *self, const ActScenePrior *scene, guint64 number,
-                  const ActObservation *observation, ActFrame *frame, ActState *state)
+act_course_open (ActCourse *self, const ActScenePrior *scene, ActTrack *track)
 {
   memset (self, 0, offsetof (ActCourse, filter));
-  self->track = act_track_new (number, observation->time, observation->source, observation->id);
+  self->track = track;
   act_history_begin (&self->history, scene->space);
-  act_filter_start (&self->filter, &scene->filter, scene->space->axes, observation);
-  act_jump_watch_start (&self->watch, &self->filter);
-
-  ActSample sample = sample_of (self, scene, observation);
-  record (self, scene, observation, &sample, state);
-  act_laps_start (&self->laps, state);
-  add_event (self, ACT_EVENT_TRACK_START, frame);
 }
 
 static void
 time_step (ActCourse *self, ActScenePrior *scene, double dt)
 {
-  if (self->states == 1)
+  gboolean first = self->step.count == 0;
+
+  if (first)
     act_average_add_limited (&scene->first_step, dt, SCENE_MEMORY, SCENE_MEMORY);
   act_average_add_limited (&self->step, dt, STEP_MEMORY, STEP_LIMIT);
   /* Before its first step, a hole is only a guess from an earlier track of the same id. */
-  self->hole = self->states == 1 ? dt : MAX (self->hole * HOLE_FADING, dt);
+  self->hole = first ? dt : MAX (self->hole * HOLE_FADING, dt);
 }
 
 static void
-keep_bounded (ActCourse *self, const ActScenePrior *scene, const ActState *state, ActFrame *frame)
+keep_bounded (ActCourse *self, const ActScenePrior *scene, ActFrame *frame)
 {
   double start;
 
-  if (act_laps_add (&self->laps, state, sqrt (scene->jump.reach.mean), &start))
+  if (self->started
+      && act_laps_add (&self->laps, &self->filter, &self->history,
+                       sqrt (scene->reach.furthest.mean), &start))
     cut_piece (self, start, frame);
   if (self->history.n == ACT_MAX_HISTORY && !act_history_thin (&self->history)) {
-    cut_piece (self, state->observed.t, frame);
-    act_laps_start (&self->laps, state);
+    cut_piece (self, self->filter.t, frame);
+    act_laps_start (&self->laps, &self->filter);
   }
 }
 
-/* Shortens the view to what was seen before time @t. Nothing may be appended afterwards. */
-static void
-disown_from (ActCourse *self, double t)
+void
+act_course_add (ActCourse *self, ActScenePrior *scene, const ActObservation *observation,
+                ActFrame *frame, ActState *state)
 {
-  const ActSample *samples = act_history_get_samples (&self->history);
+  ActSample sample = act_course_sample (self, scene, observation);
 
-  while (self->history.n > 1 && samples[self->history.n - 1].t >= t)
-    self->history.n--;
-}
-
-gboolean
-act_course_continue (ActCourse *self, ActScenePrior *scene, const ActObservation *observation,
-                     ActFrame *frame, ActState *state)
-{
-  ActSample sample = sample_of (self, scene, observation);
-  double since;
-
-  if (act_jump_watch_check (&self->watch, &scene->jump, &self->filter, &sample, self->step.mean,
-                            &since)) {
-    disown_from (self, since);
-    return FALSE;
+  if (self->started) {
+    time_step (self, scene, sample.t - self->filter.t);
+    act_filter_update (&self->filter, &scene->filter, &sample, observation);
+    act_reach_update (&self->reach, &scene->reach, &self->filter, &sample);
+  } else {
+    act_filter_start (&self->filter, &scene->filter, scene->space->axes, &sample, observation);
+    act_reach_start (&self->reach, &sample);
+    act_laps_start (&self->laps, &self->filter);
   }
-  time_step (self, scene, sample.t - self->filter.t);
-  act_filter_update (&self->filter, &scene->filter, &sample, observation);
-  act_jump_watch_update (&self->watch, &scene->jump, &self->filter);
-  record (self, scene, observation, &sample, state);
-  keep_bounded (self, scene, state, frame);
-  return TRUE;
+  record (self, scene, observation, &sample);
+  if (state)
+    describe (self, observation, &sample, state);
+  keep_bounded (self, scene, frame);
+  self->started = TRUE;
 }
 
-double
-act_course_get_step (const ActCourse *self, const ActScenePrior *scene)
+void
+act_course_catch_up (ActCourse *self, ActScenePrior *scene, const ActPath *path, guint first,
+                     const ActTrack *whose, const ActObservation *like, ActFrame *frame)
 {
-  return self->states > 1 ? self->step.mean : scene->first_step.mean;
+  ActObservation observation = { .class_name = like->class_name, .route = like->route };
+
+  for (guint a = 0; a < path->axes; a++)
+    observation.deviation[a] = MAX (like->deviation[a], sqrt (like->cov[a][a]));
+  for (gsize i = first; i < path->n; i++) {
+    observation.time = act_time_of (whose, &path->samples[i]);
+    memcpy (observation.position, path->samples[i].position, sizeof observation.position);
+    memcpy (observation.fields, path->fields + i * path->n_fields, path->n_fields * sizeof (float));
+    if (!self->started
+        || (observation.time > self->last_seen
+            && act_course_sample (self, scene, &observation).t > self->filter.t))
+      act_course_add (self, scene, &observation, frame, NULL);
+  }
+}
+
+void
+act_course_resume (ActCourse *self, ActScenePrior *scene, const ActHistory *past, guint n,
+                   ActFrame *frame)
+{
+  g_autoptr (ActPath) path = act_history_to_path (past, scene->space);
+  ActObservation like = { .deviation = { past->noise, past->noise, past->noise } };
+  guint kept = n - MIN (n, SETTLING);
+  guint64 states = self->states;
+  ActHistory history = act_history_fork (past, kept);
+
+  act_history_clear (&self->history);
+  self->history = history;
+  self->started = FALSE;
+  self->jitter = (ActJitter){ 0 };
+  path->n = n;
+  act_course_catch_up (self, scene, path, kept, self->track, &like, frame);
+  self->states = states;
 }
 
 void

@@ -73,18 +73,16 @@ take_velocity (ActFilter *self, const ActObservation *observation)
 }
 
 void
-act_filter_start (ActFilter *self, const ActFilterPrior *prior, guint axes,
+act_filter_start (ActFilter *self, const ActFilterPrior *prior, guint axes, const ActSample *sample,
                   const ActObservation *observation)
 {
-  ActSample first = { 0 };
   double r[ACT_MAX_AXES];
 
-  *self = (ActFilter){ .axes = axes, .agility = prior->agility.mean };
+  *self = (ActFilter){ .axes = axes, .t = sample->t, .agility = prior->agility.mean };
   self->jitter.variance = act_average_from (&prior->noise, PRIOR_WORTH);
   self->stride = act_average_from (&prior->stride, 1);
-  memcpy (first.position, observation->position, axes * sizeof (double));
-  memcpy (self->position, first.position, sizeof self->position);
-  act_jitter_add (&self->jitter, &first, axes);
+  memcpy (self->position, sample->position, sizeof self->position);
+  act_jitter_add (&self->jitter, sample, axes);
   choose_noise (self, observation, r);
   take_velocity (self, observation);
   for (guint a = 0; a < axes; a++)
@@ -102,17 +100,6 @@ predict_covariance (ActAxisCovariance p, double q, double dt)
     p.pv + dt * (p.vv + q * dt / 2),
     p.vv + q * dt,
   };
-}
-
-double
-act_filter_miss (const ActFilter *self, const ActSample *sample, double *variance)
-{
-  double dt = sample->t - self->t, expected[ACT_MAX_AXES];
-
-  for (guint a = 0; a < ACT_MAX_AXES; a++)
-    expected[a] = self->position[a] + dt * self->velocity[a];
-  *variance = predict_covariance (self->cov[0], self->agility, dt).pp + self->noise * self->noise;
-  return act_squared_distance (expected, sample->position);
 }
 
 /* One Kalman step on one axis. Returns: the slope of the likelihood in log q */

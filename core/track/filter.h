@@ -31,15 +31,22 @@ typedef struct {
 } ActFilter;
 
 void act_filter_start (ActFilter *self, const ActFilterPrior *prior, guint axes,
-                       const ActObservation *observation);
+                       const ActSample *sample, const ActObservation *observation);
 
 /* Takes @observation, made at @sample, which is later than the last. It also teaches @prior. */
 void act_filter_update (ActFilter *self, ActFilterPrior *prior, const ActSample *sample,
                         const ActObservation *observation);
 
-/* Returns: the squared distance of @sample from where it was expected
- * @variance: (out): of that expectation on one axis, with the noise of the observation */
-double act_filter_miss (const ActFilter *self, const ActSample *sample, double *variance);
+/* Returns: the squared distance of @sample from where it was expected */
+static inline double
+act_filter_miss (const ActFilter *self, const ActSample *sample)
+{
+  double dt = sample->t - self->t, expected[ACT_MAX_AXES];
+
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
+    expected[a] = self->position[a] + dt * self->velocity[a];
+  return act_squared_distance (expected, sample->position);
+}
 
 /* Sets the Gaussian and the noise of @state, just after @observation. */
 void act_filter_describe (const ActFilter *self, const ActObservation *observation,

@@ -92,6 +92,34 @@ act_history_get_samples (const ActHistory *self)
   return self->trail->store->samples;
 }
 
+const ActSpace *
+act_history_get_space (const ActHistory *self)
+{
+  return self->trail->space;
+}
+
+guint
+act_history_count_after (const ActHistory *self, double t)
+{
+  const ActSample *samples = act_history_get_samples (self);
+  guint n = 0;
+
+  while (n + 1 < self->n && samples[self->n - 1 - n].t > t)
+    n++;
+  return n;
+}
+
+ActHistory
+act_history_fork (const ActHistory *self, guint n)
+{
+  ActHistory fork = act_history_copy (self);
+  ActPath path = view (self);
+
+  path.n = n;
+  move_to (&fork, &path, 0);
+  return fork;
+}
+
 void
 act_history_append (ActHistory *self, const ActSample *sample, const float *fields)
 {

@@ -13,6 +13,15 @@ void act_history_begin (ActHistory *self, ActSpace *space);
 /* Returns: (transfer none): the `n` samples, valid while @self is unchanged */
 const ActSample *act_history_get_samples (const ActHistory *self);
 
+/* Returns: (transfer none): the space that its samples are in */
+const ActSpace *act_history_get_space (const ActHistory *self);
+
+/* How many of its samples, the first apart, are later than @t. */
+guint act_history_count_after (const ActHistory *self, double t);
+
+/* Returns: a history that may be written to, with the first @n samples of @self */
+ActHistory act_history_fork (const ActHistory *self, guint n);
+
 /* There must be fewer than %ACT_MAX_HISTORY samples. */
 void act_history_append (ActHistory *self, const ActSample *sample, const float *fields);
 

@@ -31,20 +31,20 @@
 #define SMOOTH 0.8
 
 static ActSample
-locate (const ActState *state)
+locate (const ActFilter *filter)
 {
-  return (ActSample){ state->observed.t,
-                      { state->position[0], state->position[1], state->position[2] } };
+  return (ActSample){ filter->t,
+                      { filter->position[0], filter->position[1], filter->position[2] } };
 }
 
 void
-act_laps_start (ActLaps *self, const ActState *state)
+act_laps_start (ActLaps *self, const ActFilter *filter)
 {
   self->n = 1;
   self->spacing = 0;
   self->lapping = FALSE;
   self->overlap.open = FALSE;
-  self->waypoints[0] = (ActWaypoint){ locate (state), 0 };
+  self->waypoints[0] = (ActWaypoint){ locate (filter), 0 };
 }
 
 static double
@@ -196,19 +196,20 @@ halve (ActLaps *self)
 }
 
 gboolean
-act_laps_add (ActLaps *self, const ActState *state, double reach, double *start)
+act_laps_add (ActLaps *self, const ActFilter *filter, const ActHistory *history, double reach,
+              double *start)
 {
-  double least = MAX (ACT_BEYOND_NOISE * state->noise, LEAST_SPACING * reach);
+  double least = MAX (ACT_BEYOND_NOISE * filter->noise, LEAST_SPACING * reach);
   double spacing = MAX (self->spacing, least);
 
-  if (act_squared_distance (self->waypoints[self->n - 1].at.position, state->position)
+  if (act_squared_distance (self->waypoints[self->n - 1].at.position, filter->position)
       < spacing * spacing)
     return FALSE;
   if (self->n == ACT_MAX_WAYPOINTS)
     halve (self);
 
   ActWaypoint *now = &self->waypoints[self->n++];
-  now->at = locate (state);
+  now->at = locate (filter);
   now->length = now[-1].length + distance (now - 1, now);
   if (!closes_loop (self, spacing, MAX (SHORTEST_LOOP * least, COARSEST_LOOP * spacing)))
     return FALSE;
@@ -216,7 +217,7 @@ act_laps_add (ActLaps *self, const ActState *state, double reach, double *start)
   if (self->overlap.anchor.length - self->waypoints[0].length < LATE * measure_loop (self)
       && self->lapping)
     self->overlap.anchor = self->waypoints[0];
-  *start = find_return (self, &state->history);
+  *start = find_return (self, history);
   begin_lap (self, *start);
   return TRUE;
 }

@@ -1,6 +1,6 @@
 /* Notices when a path closes a loop, so that a track that never ends can be learned lap by lap. */
 #pragma once
-#include "core/track/state.h"
+#include "core/track/filter.h"
 G_BEGIN_DECLS
 
 #define ACT_MAX_WAYPOINTS 64
@@ -23,15 +23,17 @@ typedef struct {
   ActWaypoint waypoints[ACT_MAX_WAYPOINTS];
 } ActLaps;
 
-void act_laps_start (ActLaps *self, const ActState *state);
+void act_laps_start (ActLaps *self, const ActFilter *filter);
 
 /**
  * act_laps_add:
  * @reach: how far the scene's tracks go; loops much smaller than that are not laps
- * @start: (out): when the next lap began, within the history of @state
+ * @start: (out): when the next lap began, within @history
  *
- * Returns: whether @state completes a lap. If so, @self goes on with the next.
+ * Returns: whether the newest observation of @filter completes a lap. If so, @self goes on with the
+ * next.
  */
-gboolean act_laps_add (ActLaps *self, const ActState *state, double reach, double *start);
+gboolean act_laps_add (ActLaps *self, const ActFilter *filter, const ActHistory *history,
+                       double reach, double *start);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #include "core/track/tracker.h"
 #include "core/base/error.h"
-#include "core/track/course.h"
+#include "core/track/watch.h"
 #include <math.h>
 
 /* A track is lost once unseen for this many of its steps, which lets an object pass behind
@@ -11,7 +11,7 @@
 /* A track of fewer states has not shown its own sampling yet, and gets at least the scene's. */
 #define YOUNG 8
 
-/* Until any track has shown a step, the seconds assumed: as seldom as ships and aircraft report. */
+/* Until a track or the source has shown a step, the seconds assumed: as seldom as ships report. */
 #define UNKNOWN_STEP 600.0
 
 /* At the end of a stream, a track is still being observed if seen within this many steps. */
@@ -29,7 +29,7 @@ typedef struct {
   gint64 deadline; /* it is lost at any later time */
   gint64 due;      /* its place in the agenda: never after `deadline`, and seldom moved */
   GSequenceIter *entry;
-  ActCourse course;
+  ActWatch watch;
 } Open;
 
 /* An id that reports far more seldom than the rest of its scene would be lost after every row.
@@ -46,6 +46,7 @@ struct _ActTracker {
   gint64 utc_offset;
   const char *source;
   double timeout;
+  double interval; /* the first between the instants of a source that sees whole ones, or 0 */
   ActTrackerStats stats;
 
   GHashTable *open;  /* the set of Open, by its Key */
@@ -88,7 +89,7 @@ open_free (gpointer data)
   Open *open = data;
 
   g_sequence_remove (open->entry);
-  act_course_clear (&open->course);
+  act_watch_clear (&open->watch);
   g_free (open);
 }
 
@@ -124,7 +125,7 @@ compare_due (gconstpointer a, gconstpointer b, gpointer unused)
 
   if (x->due != y->due)
     return x->due < y->due ? -1 : 1;
-  return x->course.track->number < y->course.track->number ? -1 : x != y;
+  return x->watch.course.track->number < y->watch.course.track->number ? -1 : x != y;
 }
 
 static void
@@ -133,6 +134,14 @@ reschedule (ActTracker *self, Open *open, gint64 due)
   open->due = due;
   g_sequence_sort_changed (open->entry, compare_due, NULL);
   self->next_due = MIN (self->next_due, due);
+}
+
+static double
+get_scene_step (const ActTracker *self)
+{
+  if (self->scene.first_step.count > 0)
+    return self->scene.first_step.mean;
+  return self->interval > 0 ? self->interval : UNKNOWN_STEP;
 }
 
 /* Returns: the seconds that @course may go unseen */
@@ -144,8 +153,7 @@ patience (const ActTracker *self, const ActCourse *course)
   if (self->timeout > 0)
     return self->timeout;
   if (course->states < YOUNG)
-    step =
-        MAX (step, self->scene.first_step.count > 0 ? self->scene.first_step.mean : UNKNOWN_STEP);
+    step = MAX (step, get_scene_step (self));
   /* Half a step more keeps the deadline off the instants of a regular stream, where rounding would
    * decide. */
   return MAX ((PATIENCE_STEPS + 0.5) * step, PATIENCE_HOLES * course->hole);
@@ -154,10 +162,10 @@ patience (const ActTracker *self, const ActCourse *course)
 static void
 renew (ActTracker *self, Open *open)
 {
-  double wait = patience (self, &open->course) * ACT_SECOND;
+  double wait = patience (self, &open->watch.course) * ACT_SECOND;
 
   if (wait >= (double) G_MAXINT64
-      || __builtin_add_overflow (open->course.last_seen, (gint64) wait, &open->deadline))
+      || __builtin_add_overflow (open->watch.last_heard, (gint64) wait, &open->deadline))
     open->deadline = G_MAXINT64;
   if (open->deadline < open->due)
     reschedule (self, open, open->deadline);
@@ -177,7 +185,7 @@ renew_all (ActTracker *self)
 static void
 end_track (ActTracker *self, Open *open, ActEndReason reason)
 {
-  act_course_end (&open->course, reason, self->frame);
+  act_watch_end (&open->watch, &self->scene, reason, self->frame);
   g_hash_table_remove (self->open, open);
 }
 
@@ -186,8 +194,8 @@ lose_track (ActTracker *self, Open *open)
 {
   guint hash = key_hash (open);
 
-  if (open->course.states < YOUNG)
-    self->ghosts[hash % N_GHOSTS] = (Ghost){ hash, TRUE, open->course.last_seen };
+  if (open->watch.course.states < YOUNG)
+    self->ghosts[hash % N_GHOSTS] = (Ghost){ hash, TRUE, open->watch.course.last_seen };
   end_track (self, open, ACT_END_LOST);
 }
 
@@ -258,9 +266,8 @@ begin_track (ActTracker *self, const ActObservation *observation, ActState *stat
 {
   Open *open = g_new (Open, 1);
 
-  act_course_begin (&open->course, &self->scene, ++self->stats.tracks, observation, self->frame,
-                    state);
-  open->key = (Key){ observation->source, open->course.track->id };
+  act_watch_begin (&open->watch, &self->scene, observation, self->frame, state);
+  open->key = (Key){ observation->source, open->watch.course.track->id };
   open->due = G_MAXINT64;
   open->entry = g_sequence_append (self->agenda, open);
   g_hash_table_add (self->open, open);
@@ -268,7 +275,7 @@ begin_track (ActTracker *self, const ActObservation *observation, ActState *stat
   guint hash = key_hash (open);
   Ghost *ghost = &self->ghosts[hash % N_GHOSTS];
   if (ghost->used && ghost->hash == hash) {
-    open->course.hole = act_seconds_between (ghost->last_seen, observation->time);
+    open->watch.course.hole = act_seconds_between (ghost->last_seen, observation->time);
     ghost->used = FALSE;
   }
   return open;
@@ -286,11 +293,19 @@ check (const ActTracker *self, const ActObservation *observation, GError **error
          && act_observation_check (observation, self->scene.space->axes, error);
 }
 
+/* Returns: whether @state was filled */
 static gboolean
-is_repeat (const Open *open, const ActObservation *observation)
+continue_track (ActTracker *self, Open *open, const ActObservation *observation, ActState *state)
 {
-  return act_seconds_between (open->course.track->start, observation->time)
-         <= open->course.filter.t;
+  guint64 tracks = self->scene.tracks;
+  gboolean filled =
+      act_watch_continue (&open->watch, &self->scene, observation, self->frame, state);
+
+  if (self->scene.tracks != tracks) {
+    open->key.id = open->watch.course.track->id;
+    reschedule (self, open, open->due);
+  }
+  return filled;
 }
 
 /* Adds the state of @observation to the frame. @open is its track so far, or %NULL. */
@@ -300,10 +315,8 @@ add_state (ActTracker *self, Open *open, const ActObservation *observation)
   gboolean knew_sampling = self->scene.first_step.count > 0;
   ActState *state = reserve_state (self);
 
-  if (open && !act_course_continue (&open->course, &self->scene, observation, self->frame, state))
-    end_track (self, g_steal_pointer (&open), ACT_END_JUMP);
+  self->frame->n_states += !open || continue_track (self, open, observation, state);
   renew (self, open ? open : begin_track (self, observation, state));
-  self->frame->n_states++;
   if (!knew_sampling && self->scene.first_step.count > 0)
     renew_all (self);
 }
@@ -323,7 +336,7 @@ act_tracker_observe (ActTracker *self, const ActObservation *observation, GError
                  ACT_MAX_OPEN_TRACKS);
     return FALSE;
   }
-  if (open && is_repeat (open, observation))
+  if (open && !act_watch_is_before (&open->watch, observation->time))
     self->stats.repeated++;
   else
     add_state (self, open, observation);
@@ -365,8 +378,8 @@ act_tracker_finish (ActTracker *self, ActEndReason reason)
       /* With all due alike, the agenda is in the order of the tracks' numbers. */
       reschedule (self, open, G_MAXINT64);
     } else {
-      double step = act_course_get_step (&open->course, &self->scene);
-      double unseen = act_seconds_between (open->course.last_seen, self->time);
+      double step = act_course_get_step (&open->watch.course, &self->scene);
+      double unseen = act_seconds_between (open->watch.last_heard, self->time);
       end_track (self, open,
                  step > 0 && unseen > (RECENT_STEPS + 0.5) * step ? ACT_END_LOST : reason);
     }
@@ -410,6 +423,10 @@ act_tracker_step (ActTracker *self, gint64 time, const ActObservation *observati
   }
   if (self->started && time < self->time)
     act_tracker_reset_clock (self, self->source);
+  if (self->started && self->interval == 0) {
+    self->interval = act_seconds_between (self->time, time);
+    renew_all (self);
+  }
   for (guint i = 0; i < n; i++) {
     ActObservation observation = observations[i];
     observation.time = time;
@@ -444,6 +461,8 @@ act_tracker_get_stats (const ActTracker *self)
 {
   ActTrackerStats stats = self->stats;
 
+  stats.tracks = self->scene.tracks;
+  stats.wild = self->scene.wild;
   stats.open = g_hash_table_size (self->open);
   return stats;
 }

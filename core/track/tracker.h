@@ -20,7 +20,7 @@ void act_tracker_free (ActTracker *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActTracker, act_tracker_free)
 
 /* Adds an observation to the frame of its time. A later time completes the frame before. A second
- * observation of one track at one time is ignored.
+ * observation of one track at one time is ignored, and one that may be a wild fix gets no state.
  *
  * Fails, changing no track, if time goes backwards, a number is out of range, or too many tracks
  * are open. */
@@ -64,6 +64,7 @@ ActFrame *act_tracker_pop (ActTracker *self);
 typedef struct {
   guint64 tracks;   /* begun so far */
   guint64 repeated; /* observations ignored because their track had one at that time */
+  guint64 wild;     /* observations dropped as wild fixes */
   guint open;
 } ActTrackerStats;
 

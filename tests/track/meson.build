@@ -1,2 +1,2 @@
-programs = ['filter', 'frame', 'input', 'laps', 'path', 'space', 'tracker']
+programs = ['dirty', 'filter', 'frame', 'input', 'laps', 'path', 'space', 'tracker']
 needs = [support_dep]
