@@ -33,6 +33,8 @@ typedef struct {
   guint64 frames, connections, failures; /* under the object lock */
   gboolean connected;                    /* likewise: frames are coming */
 
+  char *address; /* `uri` and `timeout`, as they were at start */
+  GTimeSpan patience;
   GstElement *connection, *sink; /* %NULL between attempts */
   gint64 deadline;               /* monotonic: of the next frame, or for the next attempt */
   gboolean warned;               /* of this outage */
@@ -52,12 +54,6 @@ set_up_source (GstElement *decoder, GObject *source, gpointer unused)
     g_object_set (source, "latency", JITTER_MS, "add-reference-timestamp-meta", TRUE, NULL);
 }
 
-static gint64
-get_patience (const GstActCameraSrc *self)
-{
-  return (gint64) (self->timeout * G_TIME_SPAN_SECOND);
-}
-
 static gboolean
 open_connection (GstActCameraSrc *self, GError **error)
 {
@@ -67,8 +63,8 @@ open_connection (GstActCameraSrc *self, GError **error)
 
   g_autoptr (GstElement) decoder = gst_bin_get_by_name (GST_BIN (self->connection), "decoder");
   self->sink = gst_bin_get_by_name (GST_BIN (self->connection), "sink");
-  self->deadline = g_get_monotonic_time () + CONNECTING + get_patience (self);
-  g_object_set (decoder, "uri", self->uri, NULL);
+  self->deadline = g_get_monotonic_time () + CONNECTING + self->patience;
+  g_object_set (decoder, "uri", self->address, NULL);
   g_signal_connect (decoder, "source-setup", G_CALLBACK (set_up_source), NULL);
   gst_element_set_state (self->connection, GST_STATE_PLAYING);
   return TRUE;
@@ -138,7 +134,7 @@ poll_camera (GstActCameraSrc *self, GError **error)
   }
   g_signal_emit_by_name (self->sink, "try-pull-sample", POLL_INTERVAL, &sample);
   if (sample)
-    self->deadline = g_get_monotonic_time () + get_patience (self);
+    self->deadline = g_get_monotonic_time () + self->patience;
 
   g_autofree char *fault = find_fault (self);
   if (!fault)
@@ -237,10 +233,15 @@ start (GstBaseSrc *source)
 {
   GstActCameraSrc *self = (GstActCameraSrc *) source;
 
+  GST_OBJECT_LOCK (self);
   self->frames = self->connections = self->failures = self->last_pts = 0;
+  g_free (self->address);
+  self->address = g_strdup (self->uri);
+  self->patience = (GTimeSpan) (self->timeout * G_TIME_SPAN_SECOND);
+  GST_OBJECT_UNLOCK (self);
   self->deadline = 0;
   self->warned = FALSE;
-  if (is_supported (self->uri))
+  if (is_supported (self->address))
     return TRUE;
 
   g_autoptr (GError) error = g_error_new (
@@ -271,6 +272,7 @@ static void
 finalize (GObject *object)
 {
   gst_act_clear_bound (object);
+  g_free (((GstActCameraSrc *) object)->address);
   G_OBJECT_CLASS (gst_act_camera_src_parent_class)->finalize (object);
 }
 

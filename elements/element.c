@@ -93,14 +93,36 @@ gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer)
   return meta;
 }
 
-gboolean
-gst_act_element_is_live (GstActElement *self)
+static gboolean
+peer_says_live (GstPad *sinkpad, gpointer unused)
 {
   gboolean live = FALSE;
   g_autoptr (GstQuery) query = gst_query_new_latency ();
-  if (gst_pad_peer_query (self->sinkpad, query))
+  if (gst_pad_peer_query (sinkpad, query))
     gst_query_parse_latency (query, &live, NULL, NULL);
   return live;
+}
+
+/* clocksync and `identity sync=true` call a file live, though it can wait and must give the same
+ * results at any speed. So the claim is followed to the element that first makes it. */
+static gboolean
+peer_is_live (GstPad *sinkpad, gpointer unused)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
+  if (!peer || !peer_says_live (sinkpad, NULL))
+    return FALSE;
+  if (gst_pad_forward (peer, peer_says_live, NULL))
+    return gst_pad_forward (peer, peer_is_live, NULL);
+
+  g_autoptr (GstElement) origin = gst_pad_get_parent_element (peer);
+  return !origin || origin->numsinkpads == 0
+         || !g_object_class_find_property (G_OBJECT_GET_CLASS (origin), "sync");
+}
+
+gboolean
+gst_act_element_is_live (GstActElement *self)
+{
+  return peer_is_live (self->sinkpad, NULL);
 }
 
 void
@@ -140,6 +162,7 @@ set_started (GstActElement *self, gboolean started)
   self->started = started && done;
   self->failed = FALSE;
   self->last_number = NO_NUMBER;
+  act_replay_clear (&self->replay);
   gst_act_element_leave (self);
   if (!done)
     gst_act_post (self, GST_MESSAGE_ERROR, error);

@@ -1,5 +1,6 @@
 /* The base of every element with one input and one output: its pads, its life cycle and errors. */
 #pragma once
+#include "core/track/replay.h"
 #include "elements/meta.h"
 #include "elements/properties.h"
 G_BEGIN_DECLS
@@ -16,6 +17,7 @@ typedef struct {
   gboolean failed;     /* an error has been posted, and data is no longer taken */
   guint64 last_number; /* of the last frame that came on a buffer */
   ActSpace *space;     /* of the last frame that a filter took; under the object lock */
+  ActReplay replay;    /* what a filter has taken of this stream */
 } GstActElement;
 
 typedef struct {
@@ -51,7 +53,7 @@ GstFlowReturn gst_act_element_fail (GstActElement *self, const GError *error);
 /* Returns: (transfer none) (nullable): the meta of @buffer, unless its frame repeats the last */
 GstActMeta *gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer);
 
-/* Whether upstream is a live source. */
+/* Whether upstream is a live source. A file that is played against the clock is not. */
 gboolean gst_act_element_is_live (GstActElement *self);
 
 /* Sends the caps of the source pad's template downstream. */

@@ -27,12 +27,13 @@ note_space (GstActElement *self, ActSpace *space)
 
 /* Processes @frame, which it may replace by a copy, and sends its events on. */
 static gboolean
-process (GstActElement *self, ActFrame **frame)
+process (GstActElement *self, ActFrame **frame, gboolean whole)
 {
   g_autoptr (GError) error = NULL;
   *frame = act_frame_make_writable (*frame);
 
   note_space (self, (*frame)->space);
+  act_replay_mark (&self->replay, *frame, whole);
   gst_act_element_enter (self);
   gboolean done = GST_ACT_FILTER_GET_CLASS (self)->process (GST_ACT_FILTER (self), *frame, &error);
   gst_act_element_leave (self);
@@ -49,7 +50,7 @@ chain (GstActElement *self, GstBuffer *buffer)
   buffer = gst_buffer_make_writable (buffer);
   GstActMeta *meta = gst_act_element_get_new_meta (self, buffer);
   if (meta)
-    process (self, &meta->frame);
+    process (self, &meta->frame, TRUE);
   if (!self->failed)
     return gst_pad_push (self->srcpad, buffer);
   gst_buffer_unref (buffer);
@@ -70,8 +71,38 @@ finish (GstActElement *self)
 }
 
 static gboolean
+can_seek (GstActElement *self)
+{
+  gboolean seekable = FALSE;
+  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
+  if (gst_pad_peer_query (self->sinkpad, query))
+    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
+  return seekable;
+}
+
+static gboolean
+is_another_stream (GstActElement *self, GstEvent *start)
+{
+  g_autofree char *current = gst_pad_get_stream_id (self->sinkpad);
+  const char *next;
+  gst_event_parse_stream_start (start, &next);
+  return g_strcmp0 (current, next) != 0;
+}
+
+/* A new segment of a recording is a seek, with or without a flush. */
+static void
+follow_seeks (GstActElement *self, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START && is_another_stream (self, event))
+    act_replay_clear (&self->replay);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT && self->replay.playing && can_seek (self))
+    act_replay_seek (&self->replay);
+}
+
+static gboolean
 sink_event (GstActElement *self, GstEvent *event)
 {
+  follow_seeks (self, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && !self->failed)
     finish (self);
   ActFrame *carried = gst_act_event_get_frame (event);
@@ -81,7 +112,7 @@ sink_event (GstActElement *self, GstEvent *event)
   /* Letting go of the event first spares a copy of the frame. */
   g_autoptr (ActFrame) frame = act_frame_ref (carried);
   gst_event_unref (event);
-  return !self->failed && process (self, &frame);
+  return !self->failed && process (self, &frame, FALSE);
 }
 
 static void

@@ -32,9 +32,10 @@ typedef struct {
 
   ActOverlay *overlay;
   GstVideoInfo info;
-  gboolean blank; /* unless video has come */
+  gboolean blank; /* unless video has come; written under the object lock */
 
-  /* The canvas. Its picture n shows the input at `origin` + n `speed` / rate. */
+  /* The canvas. Its picture n shows the input at `origin` + n `pace` / rate. */
+  double pace; /* `speed`, as it was at start */
   GstSegment segment;
   GstClockTime origin, last; /* running times of the input; `last` is that of its last frame */
   GstClockTime first_pts;
@@ -52,6 +53,31 @@ rewind_canvas (GstActOverlay *self)
   self->pictures = 0;
 }
 
+static GstClockTime
+time_of_picture (const GstActOverlay *self, guint64 number)
+{
+  return gst_util_uint64_scale (number, self->info.fps_d * GST_SECOND, self->info.fps_n);
+}
+
+/* The running time of the input that the next picture shows. */
+static GstClockTime
+next_due (const GstActOverlay *self)
+{
+  return self->origin
+         + (GstClockTime) (self->pace * (double) time_of_picture (self, self->pictures));
+}
+
+/* Makes the next picture the first, so that the rate may change. */
+static void
+count_pictures_afresh (GstActOverlay *self)
+{
+  if (self->pictures == 0)
+    return;
+  self->origin = next_due (self);
+  self->first_pts += time_of_picture (self, self->pictures);
+  self->pictures = 0;
+}
+
 static gboolean
 start (GstActElement *element, GError **error)
 {
@@ -60,6 +86,7 @@ start (GstActElement *element, GError **error)
   self->overlay = act_overlay_new ();
   self->stats = (ActOverlayStats){ 0 };
   self->blank = TRUE;
+  self->pace = self->speed;
   rewind_canvas (self);
   return TRUE;
 }
@@ -135,6 +162,7 @@ choose_canvas (GstActOverlay *self)
   if (gst_structure_has_field (wish, "pixel-aspect-ratio"))
     gst_structure_fixate_field_nearest_fraction (wish, "pixel-aspect-ratio", 1, 1);
   caps = gst_caps_fixate (caps);
+  count_pictures_afresh (self);
   return set_format (self, caps);
 }
 
@@ -163,20 +191,6 @@ draw (GstActOverlay *self, GstBuffer *buffer, gint64 ahead)
   GST_OBJECT_UNLOCK (self);
   gst_video_frame_unmap (&frame);
   return gst_pad_push (self->parent.srcpad, buffer);
-}
-
-static GstClockTime
-time_of_picture (const GstActOverlay *self, guint64 number)
-{
-  return gst_util_uint64_scale (number, self->info.fps_d * GST_SECOND, self->info.fps_n);
-}
-
-/* The running time of the input that the next picture shows. */
-static GstClockTime
-next_due (const GstActOverlay *self)
-{
-  return self->origin
-         + (GstClockTime) (self->speed * (double) time_of_picture (self, self->pictures));
 }
 
 /* Sends the pictures of the canvas that come before the input's running @time. */
@@ -208,13 +222,25 @@ advance (GstActOverlay *self, GstBuffer *buffer)
 
   if (!GST_CLOCK_TIME_IS_VALID (self->last))
     self->origin = self->first_pts = time;
-  else if (time < self->last || (double) (time - self->last) > self->speed * LONGEST_PAUSE)
+  else if (time < self->last || (double) (time - self->last) > self->pace * LONGEST_PAUSE)
     self->origin += time - next_due (self);
   while (GST_BUFFER_IS_DISCONT (buffer) && next_due (self) < time)
     self->pictures++;
   GstFlowReturn flow = draw_until (self, time);
   self->last = time;
   return flow;
+}
+
+/* Downstream may ask for another canvas at any time. */
+static gboolean
+is_negotiated (GstActOverlay *self)
+{
+  GstPad *pad = self->parent.srcpad;
+
+  if (!self->blank || !gst_pad_check_reconfigure (pad) || choose_canvas (self))
+    return gst_pad_has_current_caps (pad);
+  gst_pad_mark_reconfigure (pad);
+  return FALSE;
 }
 
 static GstFlowReturn
@@ -225,8 +251,8 @@ chain (GstActElement *element, GstBuffer *input)
   GstActMeta *meta = gst_act_element_get_new_meta (element, buffer);
   if (element->failed)
     return GST_FLOW_EOS;
-  if (!gst_pad_has_current_caps (element->srcpad))
-    return GST_FLOW_NOT_NEGOTIATED;
+  if (!is_negotiated (self))
+    return GST_PAD_IS_FLUSHING (element->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
 
   GstFlowReturn flow = self->blank && meta ? advance (self, buffer) : GST_FLOW_OK;
   if (meta)
@@ -254,7 +280,9 @@ take_caps (GstActOverlay *self, GstEvent *event)
   GstCaps *caps;
 
   gst_event_parse_caps (event, &caps);
+  GST_OBJECT_LOCK (self);
   self->blank = gst_structure_has_name (gst_caps_get_structure (caps, 0), GST_ACT_STATES_CAPS);
+  GST_OBJECT_UNLOCK (self);
   gboolean done = self->blank ? choose_canvas (self) : set_format (self, caps);
   gst_event_unref (event);
   return done;
@@ -305,8 +333,10 @@ source_query (GstPad *pad, GstObject *parent, GstQuery *query)
   gboolean answered = gst_pad_query_default (pad, parent, query), live;
   GstClockTime least, most;
 
-  if (answered && GST_QUERY_TYPE (query) == GST_QUERY_LATENCY
-      && ((GstActOverlay *) parent)->blank) {
+  GST_OBJECT_LOCK (parent);
+  gboolean blank = ((GstActOverlay *) parent)->blank;
+  GST_OBJECT_UNLOCK (parent);
+  if (answered && blank && GST_QUERY_TYPE (query) == GST_QUERY_LATENCY) {
     gst_query_parse_latency (query, &live, &least, &most);
     gst_query_set_latency (query, live, least + CANVAS_LATENCY, GST_CLOCK_TIME_NONE);
   }

@@ -90,12 +90,16 @@ get_times (GstBaseSrc *source, GstBuffer *buffer, GstClockTime *begin, GstClockT
   *end = GST_CLOCK_TIME_NONE;
 }
 
-static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+/* A source that became live while playing would wait for ever to be played. */
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
 {
-  gst_act_set_bound (object, id, value, spec);
-  if (id == offsetof (GstActSimSrc, is_live))
-    gst_base_src_set_live (GST_BASE_SRC (object), g_value_get_boolean (value));
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
+    gboolean live;
+    g_object_get (element, "is-live", &live, NULL);
+    gst_base_src_set_live (GST_BASE_SRC (element), live);
+  }
+  return GST_ELEMENT_CLASS (gst_act_sim_src_parent_class)->change_state (element, transition);
 }
 
 static void
@@ -150,7 +154,7 @@ bind_properties (GstActSimSrcClass *klass)
 static void
 gst_act_sim_src_class_init (GstActSimSrcClass *klass)
 {
-  G_OBJECT_CLASS (klass)->set_property = set_property;
+  GST_ELEMENT_CLASS (klass)->change_state = change_state;
   G_OBJECT_CLASS (klass)->finalize = finalize;
   klass->parent_class.start = start;
   klass->parent_class.stop = stop;

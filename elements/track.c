@@ -44,12 +44,17 @@ static const GEnumValue INPUTS[] = {
 };
 
 typedef struct {
-  GstActElement parent;
   Input input;
   char *source;
   ActAnchor anchor;
   double timeout, parked;
   guint cell;
+} Settings;
+
+typedef struct {
+  GstActElement parent;
+  Settings properties; /* under the object lock */
+  Settings settings;   /* as they were at start; the source is interned */
 
   GstVideoInfo info;
   GstSegment segment;
@@ -62,7 +67,7 @@ typedef struct {
 
   struct {
     Input input;
-    guint64 frames, skipped, boxes, untracked, tracks;
+    guint64 frames, skipped, boxes, untracked, tracks, wild;
   } stats; /* under the object lock */
 } GstActTrack;
 
@@ -74,11 +79,13 @@ static gboolean
 start (GstActElement *element, GError **error)
 {
   GstActTrack *self = (GstActTrack *) element;
+  self->settings = self->properties;
+  self->settings.source = (char *) g_intern_string (self->properties.source);
   self->associator = act_associator_new ();
-  self->motion = act_motion_new (self->cell, self->parked);
+  self->motion = act_motion_new (self->settings.cell, self->settings.parked);
   self->detections = g_array_new (FALSE, FALSE, sizeof (ActDetection));
   self->time = -1;
-  self->stats = (typeof (self->stats)){ MAX (self->input, INPUT_MOTION) };
+  self->stats = (typeof (self->stats)){ MAX (self->settings.input, INPUT_MOTION) };
   gst_segment_init (&self->segment, GST_FORMAT_TIME);
   return TRUE;
 }
@@ -108,9 +115,9 @@ set_caps (GstActTrack *self, GstEvent *event)
   self->space = (ActSpace){ ACT_SPACE_IMAGE, 2, .width = info->width, .height = info->height };
   g_autoptr (ActSpace) space = act_space_new (&self->space);
   gboolean fast = info->fps_n > (gint64) FAST_RATE * info->fps_d;
-  self->tracker =
-      act_tracker_new (space, FALSE, self->timeout == 0 && fast ? FAST_TIMEOUT : self->timeout);
-  act_tracker_set_source (self->tracker, self->source);
+  double timeout = self->settings.timeout == 0 && fast ? FAST_TIMEOUT : self->settings.timeout;
+  self->tracker = act_tracker_new (space, FALSE, timeout);
+  act_tracker_set_source (self->tracker, self->settings.source);
   return TRUE;
 }
 
@@ -149,7 +156,7 @@ choose_input (GstActTrack *self)
 {
   Input input = self->stats.input;
 
-  for (guint i = 0; self->input == INPUT_AUTO && i < self->detections->len; i++)
+  for (guint i = 0; self->settings.input == INPUT_AUTO && i < self->detections->len; i++)
     input = MAX (input, g_array_index (self->detections, ActDetection, i).has_id ? INPUT_TRACKS
                                                                                  : INPUT_BOXES);
   if (input != self->stats.input && act_tracker_get_stats (self->tracker).open > 0)
@@ -172,7 +179,7 @@ observe (const GstActTrack *self, ActObservation *observations, char (*ids)[ID_S
     g_snprintf (ids[n], ID_SIZE, "%" G_GUINT64_FORMAT, detection->id);
     observations[n] = (ActObservation){ .id = ids[n], .class_name = detection->class_name };
     act_observation_set_box (&observations[n++], act_box_scale (detection->box, x, y),
-                             self->anchor);
+                             self->settings.anchor);
   }
   return n;
 }
@@ -182,7 +189,7 @@ track (GstActTrack *self, GstBuffer *buffer, GError **error)
 {
   GArray *detections = g_array_set_size (self->detections, 0);
 
-  if (self->input != INPUT_MOTION)
+  if (self->settings.input != INPUT_MOTION)
     gst_act_regions_read (buffer, detections);
   Input input = choose_input (self);
   if (input == INPUT_MOTION && !detect_motion (self, buffer, error))
@@ -203,6 +210,7 @@ track (GstActTrack *self, GstBuffer *buffer, GError **error)
   self->stats.boxes += detections->len;
   self->stats.untracked += detections->len - n;
   self->stats.tracks = act_tracker_get_stats (self->tracker).tracks;
+  self->stats.wild = act_tracker_get_stats (self->tracker).wild;
   GST_OBJECT_UNLOCK (self);
   return taken;
 }
@@ -289,39 +297,39 @@ fill_stats (GstElement *element, GstStructure *out)
   gst_structure_set (out, "input", G_TYPE_STRING, INPUTS[self->stats.input].value_nick, NULL);
   gst_act_set_counts (out, "frames", self->stats.frames, "skipped", self->stats.skipped, "boxes",
                       self->stats.boxes, "untracked", self->stats.untracked, "tracks",
-                      self->stats.tracks, NULL);
+                      self->stats.tracks, "wild", self->stats.wild, NULL);
 }
 
 static void
 bind_properties (GstActTrackClass *klass)
 {
-  gst_act_bind (klass, offsetof (GstActTrack, input),
+  gst_act_bind (klass, offsetof (GstActTrack, properties.input),
                 g_param_spec_enum ("input", "Input", "What to make states of",
                                    g_enum_register_static ("GstActTrackInput", INPUTS), INPUT_AUTO,
                                    GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActTrack, source),
+  gst_act_bind (klass, offsetof (GstActTrack, properties.source),
                 g_param_spec_string ("source", "Source", "The name of the camera in events", NULL,
                                      GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActTrack, anchor), gst_act_anchor_spec_new ());
+  gst_act_bind (klass, offsetof (GstActTrack, properties.anchor), gst_act_anchor_spec_new ());
   gst_act_bind (
-      klass, offsetof (GstActTrack, timeout),
+      klass, offsetof (GstActTrack, properties.timeout),
       g_param_spec_double (
           "timeout", "Time-out",
           "Seconds unseen after which a track is lost (0: 3.2 s or 64 frames, whichever is longer)",
           0, G_MAXFLOAT, 0, GST_ACT_AT_START));
   gst_act_bind (
-      klass, offsetof (GstActTrack, parked),
+      klass, offsetof (GstActTrack, properties.parked),
       g_param_spec_double (
           "parked", "Parked",
           "Seconds of standing still after which motion detection takes an object for background",
           0, G_MAXFLOAT, DEFAULT_PARKED, GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActTrack, cell),
+  gst_act_bind (klass, offsetof (GstActTrack, properties.cell),
                 g_param_spec_uint ("cell", "Cell",
                                    "Pixels along a side of the cells in which motion is detected "
                                    "(0: so that there are at most 480 x 270)",
                                    0, MAX_CELL, 0, GST_ACT_AT_START));
   gst_act_bind_stats (klass, fill_stats,
-                      "The input in use, and counts of frames, boxes and tracks");
+                      "The input in use, and counts of frames, boxes, tracks and wild fixes");
 }
 
 static void
