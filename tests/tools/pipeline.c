@@ -4,6 +4,13 @@
   spawn (status, g_test_get_filename (G_TEST_DIST, "pipelines", "run", NULL),                      \
          (const char *[]){ "--out", act_test_path ("my runs"), __VA_ARGS__, NULL })
 
+static const char *
+read_result (const char *name)
+{
+  g_autofree char *path = g_strconcat ("my runs/", name, NULL);
+  return act_test_read (act_test_path (path));
+}
+
 static void
 assert_ends_with_picture (Output output, const char *name)
 {
@@ -22,6 +29,9 @@ test_the_default_is_a_simulated_junction (void)
   g_assert_true (
       g_regex_match_simple ("Learned \\d\\d activities, \\d\\d routes", output.out, 0, 0));
   assert_ends_with_picture (output, "my runs/junction-1/activities.png");
+  g_assert_cmpuint (strlen (read_result ("junction-1/events.jsonl")), <, 2000000);
+  g_assert_cmpuint (act_test_events (read_result ("junction-1/latest.jsonl"), NULL)->len, ==, 1000);
+  act_assert_contains (read_result ("junction-1/counts.csv"), "unassigned");
 }
 
 static void
@@ -36,10 +46,19 @@ test_a_rerun_starts_afresh_and_overwrites_nothing (void)
 
   act_assert_contains (again.out, "from 40 tracks");
   act_assert_contains (again.out, "Made 1640 predictions, and found 0 of 40 tracks abnormal");
-  act_assert_contains (act_test_read (act_test_path ("my runs/a--b---2/events.jsonl")),
-                       "north gate");
+  act_assert_contains (read_result ("a--b---2/events.jsonl"), "north gate");
   assert_ends_with_picture (again, "my runs/a--b---2/activities.png");
   g_assert_cmpstr (act_test_read (model), ==, "precious");
+}
+
+static void
+test_settings_reach_their_elements (void)
+{
+  const char *rows = act_test_write ("day.csv", "Picture (no.),car,x,y\n0,7,0,0\n50,7,1,0\n");
+
+  run (0, rows, "fps=25", "columns=frame=Picture (no.),id=car", "interval=7", "--all-events");
+  act_assert_contains (read_result ("day-1/events.jsonl"), "\"prediction\",\"t\":2,\"id\":\"7\"");
+  act_assert_contains (read_result ("day-1/counts.csv"), "0:00:00,0:00:07,");
 }
 
 static void
@@ -60,6 +79,7 @@ main (int argc, char **argv)
   use_this_build ();
   g_test_add_func ("/pipeline/junction", test_the_default_is_a_simulated_junction);
   g_test_add_func ("/pipeline/rerun", test_a_rerun_starts_afresh_and_overwrites_nothing);
+  g_test_add_func ("/pipeline/settings", test_settings_reach_their_elements);
   g_test_add_func ("/pipeline/mistakes", test_mistakes_are_explained);
   return g_test_run ();
 }
