@@ -14,6 +14,13 @@ add_project_arguments(
   '-DG_DISABLE_CAST_CHECKS',
   language: 'c')
 
+# Outside /usr the loader may not search the prefix, so what is installed there finds its libraries
+# by itself: beside it, above it for plugins and modules, and in libdir for programs.
+if get_option('prefix') != '/usr'
+  add_project_link_arguments(
+    '-Wl,-rpath,$ORIGIN:$ORIGIN/..:$ORIGIN/../' + get_option('libdir'), language: 'c')
+endif
+
 glib_deps = [dependency('gobject-2.0', version: '>= 2.74'), dependency('gmodule-no-export-2.0')]
 json_dep = dependency('json-glib-1.0')
 maths_dep = cc.find_library('m')
@@ -41,4 +48,14 @@ subdir('plugin')
 subdir('sdk')
 subdir('tools')
 subdir('pipelines')
-subdir('tests')
+
+# A project that has this one as a subproject gets these in place of installed ones.
+meson.override_dependency('gst-activity-core', core_dep)
+meson.override_dependency('gstreamer-act-1.0', meta_dep)
+meson.override_dependency('gstreamer-act-embed-1.0', embed_dep)
+meson.override_find_program('act-model', act_model)
+meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir() / 'plugin'}, method: 'prepend')
+
+if not meson.is_subproject()
+  subdir('tests')
+endif

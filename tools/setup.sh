@@ -27,6 +27,12 @@ install_packages() {
       apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# unpack_package PACKAGE FOLDER: puts its files in FOLDER/PACKAGE, without installing it.
+unpack_package() (
+  [[ -d $2/$1 ]] && return
+  cd "$2" && quietly apt-get download "$1" && dpkg-deb --extract "$1"_*.deb "$1" && rm "$1"_*.deb
+)
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
   local output
@@ -41,7 +47,8 @@ configure() {
   shift
   install_packages gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libjson-glib-dev \
     libcsv-dev libcairo2-dev libopenblas-dev liblapacke-dev libgstreamer1.0-dev \
-    libgstreamer-plugins-base1.0-dev gstreamer1.0-tools fonts-dejavu-core || return
+    libgstreamer-plugins-base1.0-dev libmosquitto-dev libnats-dev gstreamer1.0-tools \
+    fonts-dejavu-core || return
 
   if [[ ! -f $folder/build.ninja ]]; then
     quietly meson setup "$@" "$folder" "$root"

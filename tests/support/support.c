@@ -42,6 +42,18 @@ act_test_init (int *argc, char ***argv)
   g_assert_no_error (error);
 }
 
+void
+act_test_add_for_elements (const char *path, GTestDataFunc test)
+{
+  GList *elements = gst_registry_get_feature_list_by_plugin (gst_registry_get (), "activity");
+  g_assert_nonnull (elements);
+  for (GList *link = elements; link; link = link->next) {
+    g_autofree char *full = g_strconcat (path, "/", GST_OBJECT_NAME (link->data), NULL);
+    g_test_add_data_func (full, g_intern_string (GST_OBJECT_NAME (link->data)), test);
+  }
+  gst_plugin_feature_list_free (elements);
+}
+
 static char *
 keep (char *text)
 {

@@ -8,6 +8,16 @@ G_BEGIN_DECLS
 /* Starts GLib's tests and GStreamer. Each test gets a folder of its own, removed after it. */
 void act_test_init (int *argc, char ***argv);
 
+/* Adds the test @path/NAME for each element of the plugin, with NAME as its data. */
+void act_test_add_for_elements (const char *path, GTestDataFunc test);
+
+/* Whether a property is of our own classes, and not inherited from GStreamer's. */
+static inline gboolean
+act_test_is_ours (const GParamSpec *spec)
+{
+  return g_str_has_prefix (g_type_name (spec->owner_type), "GstAct");
+}
+
 /* These return a path that lasts until the end of the test. */
 const char *act_test_path (const char *name);
 const char *act_test_write (const char *name, const char *text);
