@@ -175,6 +175,19 @@ test_a_column_of_serial_numbers_is_no_class (void)
   g_assert_cmpuint (table_sum (table, 0, NULL), ==, 1000);
 }
 
+static void
+test_more_tracks_than_are_held (void)
+{
+  const char *model = train ();
+  g_autoptr (GString) rows = g_string_new ("t,id,x,y\n");
+  for (int i = 0; i < 3 * 51000; i++)
+    g_string_append_printf (rows, "%d,%d,3,%d\n", i, i / 3, 60 * (i % 3 - 1));
+  ActTestRun *run =
+      act_test_run ("filesrc location=%s ! actparse ! actclassify model=%s ! actcount" ACT_TEST_OUT,
+                    act_test_write ("many.csv", rows->str), model);
+  g_assert_cmpuint (table_sum (table_parse (run->text->str), MOVEMENT, ""), ==, 51000);
+}
+
 /* The true routes of these recordings tell lanes apart, and the counts do not. */
 static void
 test_recordings (void)
@@ -207,6 +220,7 @@ main (int argc, char **argv)
   g_test_add_func ("/movements/unassigned", test_an_unknown_way_is_unassigned);
   g_test_add_func ("/movements/endless", test_an_endless_track_counts_once);
   g_test_add_func ("/movements/many-classes", test_a_column_of_serial_numbers_is_no_class);
+  g_test_add_func ("/movements/many-tracks", test_more_tracks_than_are_held);
   g_test_add_func ("/movements/recordings", test_recordings);
   g_test_add_func ("/movements/short-file", test_tracks_that_all_end_with_the_file);
   g_test_add_func ("/movements/ahmm", test_the_ahmm_counts_with_its_last_training);
