@@ -11,6 +11,9 @@
 #define INDENT 24.0
 #define LONGEST_BAR 160.0
 
+/* A frame is paled, so that the map stands out even at night. */
+#define FRAME_OPACITY 0.7
+
 #define COLOUR_BAND 0xf1f3f5
 
 /* This share of the tracks' samples may lie off each edge, so that one wild fix does not shrink
@@ -53,6 +56,18 @@ include_tracks (Range *self, const GPtrArray *paths, guint axis)
   include (self, g_array_index (values, double, values->len - 1 - outlying), 0.0);
 }
 
+static ActDot
+count_pixels (cairo_surface_t *frame)
+{
+  return (ActDot){ cairo_image_surface_get_width (frame), cairo_image_surface_get_height (frame) };
+}
+
+static ActDot
+measure_frame (const ActPicture *self)
+{
+  return self->frame_size.x > 0 ? self->frame_size : count_pixels (self->frame);
+}
+
 static Range
 find_range (const ActPicture *self, guint axis)
 {
@@ -63,6 +78,8 @@ find_range (const ActPicture *self, guint axis)
     include (&range, self->centre[axis], 0.5 * self->span);
     return range;
   }
+  if (self->frame)
+    range = (Range){ 0.0, axis == 0 ? measure_frame (self).x : measure_frame (self).y };
   include_tracks (&range, self->paths, axis);
   for (guint i = 0; i < map->n_activities; i++) {
     const ActMapLine *line = &map->activities[i].line;
@@ -168,6 +185,19 @@ act_picture_draw_scale_bar (const ActPicture *self, cairo_t *cr, ActDot end, dou
   cairo_stroke (cr);
 }
 
+static void
+draw_frame (const ActPicture *self, const ActPage *page, cairo_t *cr)
+{
+  ActDot size = measure_frame (self), pixels = count_pixels (self->frame);
+
+  cairo_save (cr);
+  cairo_transform (cr, &page->view);
+  cairo_scale (cr, size.x / pixels.x, size.y / pixels.y);
+  cairo_set_source_surface (cr, self->frame, 0.0, 0.0);
+  cairo_paint_with_alpha (cr, FRAME_OPACITY);
+  cairo_restore (cr);
+}
+
 void
 act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
 {
@@ -186,6 +216,8 @@ act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
   cairo_clip (cr);
   act_pen_set_colour (cr, ACT_COLOUR_WHITE, 1.0);
   cairo_paint (cr);
+  if (self->frame)
+    draw_frame (self, page, cr);
   act_draw_tracks (cr, &page->view, self->paths);
   act_draw_map (cr, &page->view, self->map, self->subject);
   cairo_restore (cr);

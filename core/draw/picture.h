@@ -11,7 +11,9 @@ typedef struct {
   gboolean flip_y;      /* y grows downwards, as in an image */
   const double *centre; /* of a square of side `span` to show, or %NULL for the whole scene */
   double span;
-  const char *title; /* UTF-8 */
+  cairo_surface_t *frame; /* a camera's image to draw over, from the origin; or %NULL */
+  ActDot frame_size;      /* in the map's units, or zero if those are its pixels */
+  const char *title;      /* UTF-8 */
   const char *subtitle;
 } ActPicture;
 

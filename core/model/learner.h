@@ -29,6 +29,20 @@ struct _ActLearnerClass {
   /* The members of the file that hold everything needed to go on learning. */
   void (*write) (ActLearner *self, ActJsonWriter *json);
   void (*read) (ActLearner *self, ActJsonReader *json, JsonObject *object);
+
+  /* Each of these may be %NULL, and its edit is then refused. One that succeeds appends what
+   * changed to @events, and shows in the next snapshot. Names, and the merging of routes and
+   * zones, need nothing from a method. */
+
+  /* Forgets the tracks behind the @n activities or routes @ids. */
+  gboolean (*remove) (ActLearner *self, ActPart part, const guint *ids, guint n, GArray *events,
+                      GError **error);
+
+  /* Makes one activity of the @n @ids, for good. */
+  gboolean (*merge) (ActLearner *self, const guint *ids, guint n, GArray *events, GError **error);
+
+  /* Takes @path, which a user has drawn, for a route that tracks are yet to refine. */
+  gboolean (*add) (ActLearner *self, const ActPath *path, GArray *events, GError **error);
 };
 
 /**

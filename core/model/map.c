@@ -18,6 +18,15 @@ act_map_find_activity (const ActMap *self, guint id)
   return found ? (int) (found - self->activities) : -1;
 }
 
+const ActMapZone *
+act_map_find_zone (const ActMap *self, guint id)
+{
+  for (guint i = 0; i < self->n_zones; i++)
+    if (self->zones[i].id == id)
+      return &self->zones[i];
+  return NULL;
+}
+
 const ActMapTransition *
 act_map_transitions_from (const ActMap *self, guint index, guint *n)
 {

@@ -42,6 +42,7 @@ typedef struct {
   guint n_chain;
   const guint *chain; /* indices of activities */
   ActMapLine line;    /* empty if it has no id */
+  guint64 count;      /* all the tracks that it has been taught by, not faded; 0 if not kept */
 } ActMapRoute;
 
 typedef struct {
@@ -68,6 +69,9 @@ typedef struct {
 
 /* Returns: the index of the activity @id, or -1 */
 int act_map_find_activity (const ActMap *self, guint id);
+
+/* Returns: (nullable): the zone @id */
+const ActMapZone *act_map_find_zone (const ActMap *self, guint id);
 
 /* Returns: the @n transitions out of the activity at @index */
 const ActMapTransition *act_map_transitions_from (const ActMap *self, guint index, guint *n);

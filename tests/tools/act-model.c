@@ -1,10 +1,6 @@
 #include "core/model/learner.h"
 #include "tests/tools/spawn.h"
 
-#define act_model(status, ...)                                                                     \
-  spawn (status, g_test_get_filename (G_TEST_BUILT, "tools", "act-model", NULL),                   \
-         (const char *[]){ __VA_ARGS__, NULL })
-
 /* A learned fork, with the ids of its three activities. */
 typedef struct {
   const char *tracks, *model;
@@ -141,7 +137,7 @@ test_mistakes_are_explained (void)
   act_assert_contains (act_model (1, "show", fork.tracks).err, "fork.csv");
   act_assert_contains (act_model (1, "chains", fork.model, "999").err, "no activity \"999\"");
   act_assert_contains (act_model (1, "chains", fork.model, fork.stem, "--next=-1").err, "steps");
-  act_assert_contains (act_model (1, "plot", fork.model, fork.model).err, ".png or .svg");
+  act_assert_contains (act_model (1, "plot", fork.model, fork.model).err, ".png, .svg");
   act_assert_contains (act_model (1, "plot", fork.model, png, "--span", "5").err, "--around");
   act_assert_contains (act_model (1, "plot", fork.model, png, "--tracks", bad).err, "line 3");
   act_assert_contains (act_model (1, "plot", fork.model, png, "--tracks", ships).err, "ships.csv");

@@ -10,6 +10,10 @@ typedef struct {
 /* Runs @program with the %NULL-terminated @arguments, and asserts that it exits with @status. */
 Output spawn (int status, const char *program, const char *const *arguments);
 
+#define act_model(status, ...) \
+  spawn (status, g_test_get_filename (G_TEST_BUILT, "tools", "act-model", NULL), \
+         (const char *[]){ __VA_ARGS__, NULL })
+
 /* Makes the scripts in pipelines/ use the build under test. */
 void use_this_build (void);
 

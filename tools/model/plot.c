@@ -1,6 +1,8 @@
 #include "core/base/error.h"
 #include "core/draw/picture.h"
+#include "core/export/export.h"
 #include "core/io/parser.h"
+#include "tools/model/frame.h"
 #include "tools/model/words.h"
 #include <math.h>
 
@@ -11,7 +13,7 @@
 #define MAX_TRACKS 20000
 
 static gboolean routes, flip_y;
-static char *tracks_file, *around;
+static char *tracks_file, *frame_file, *around;
 static double span;
 static ActParserSettings settings;
 
@@ -83,26 +85,65 @@ zoom (ActPicture *picture, GError **error)
   return TRUE;
 }
 
+static cairo_surface_t *
+load_frame (const ActSpace *space, GError **error)
+{
+  if (!space || space->kind != ACT_SPACE_GEOGRAPHIC)
+    return frame_load (frame_file, error);
+  act_refuse (error, "--frame needs a model in pixels; lay this one over a map as GeoJSON instead");
+  return NULL;
+}
+
 static gboolean
-plot (const Request *request, GError **error)
+draw (const Request *request, GError **error)
 {
   const ActSpace *space = act_model_get_space (request->model);
   g_autoptr (GPtrArray) paths = tracks_file
                                     ? read_tracks (space, error)
                                     : g_ptr_array_ref (act_model_get_paths (request->model));
-  if (!paths)
+  g_autoptr (cairo_surface_t) frame = paths && frame_file ? load_frame (space, error) : NULL;
+  if (!paths || (frame_file && !frame))
     return FALSE;
 
+  gboolean is_image = space && space->kind == ACT_SPACE_IMAGE;
   g_autofree char *title = g_filename_display_basename (request->path);
   g_autofree char *contents = word_contents (request->map);
   ActPicture picture = { .map = request->map,
-                         .paths = paths,
+                         .paths = frame && !tracks_file ? &(GPtrArray){ 0 } : paths,
+                         .frame = frame,
                          .subject = routes ? ACT_DRAW_ROUTES : ACT_DRAW_ACTIVITIES,
                          .geographic = space && space->kind == ACT_SPACE_GEOGRAPHIC,
-                         .flip_y = flip_y || (space && space->kind == ACT_SPACE_IMAGE),
+                         .flip_y = flip_y || frame || is_image,
+                         .frame_size = { is_image ? space->width : 0,
+                                         is_image ? space->height : 0 },
                          .title = title,
                          .subtitle = contents };
   return zoom (&picture, error) && act_picture_save (&picture, request->arguments[0], error);
+}
+
+static gboolean
+plot (const Request *request, GError **error)
+{
+  static const struct {
+    const char *suffix;
+    GString *(*export) (ActModel *model); /* or %NULL for a picture */
+  } formats[] = { { ".png" },
+                  { ".svg" },
+                  { ".geojson", act_export_geojson },
+                  { ".dot", act_export_graphviz },
+                  { ".gv", act_export_graphviz } };
+  const char *path = request->arguments[0];
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
+    if (!g_str_has_suffix (lower, formats[i].suffix))
+      continue;
+    if (!formats[i].export)
+      return draw (request, error);
+    g_autoptr (GString) text = formats[i].export(request->model);
+    return g_file_set_contents (path, text->str, (gssize) text->len, error);
+  }
+  return act_refuse (error, "%s: the name must end in .png, .svg, .geojson, .dot or .gv", path);
 }
 
 static const GOptionEntry OPTIONS[] = {
@@ -110,6 +151,8 @@ static const GOptionEntry OPTIONS[] = {
   { "flip-y", 0, 0, G_OPTION_ARG_NONE, &flip_y, "Let y grow downwards, as in an image", NULL },
   { "around", 0, 0, G_OPTION_ARG_STRING, &around, "Zoom in on the middle of this activity", "A" },
   { "span", 0, 0, G_OPTION_ARG_DOUBLE, &span, "How wide a square to show around it", "D" },
+  { "frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_file,
+    "Draw over this picture from the camera, such as a PNG or JPEG", "IMAGE" },
   { "tracks", 0, 0, G_OPTION_ARG_FILENAME, &tracks_file,
     "Draw these tracks, not the ones that the model remembers", "FILE" },
   { "columns", 0, 0, G_OPTION_ARG_STRING, &settings.columns,
@@ -120,11 +163,14 @@ static const GOptionEntry OPTIONS[] = {
 
 const Command plot_command = {
   .name = "plot",
-  .arguments = "MODEL OUT.png|svg",
+  .arguments = "MODEL OUT",
   .n_arguments = 1,
-  .summary = "Draw the activities or routes over their tracks",
-  .examples = "  act-model plot junction.actmodel junction.png\n"
-              "  act-model plot camera.actmodel routes.svg --routes --flip-y --tracks monday.csv\n",
+  .summary = "Draw the map, or write it as GeoJSON or Graphviz",
+  .details = "OUT ends in .png or .svg for a picture, which the options are for; in .geojson for\n"
+             "a GIS; or in .dot or .gv for the transition graph.",
+  .examples = "  act-model plot junction.actmodel routes.png --routes\n"
+              "  act-model plot camera.actmodel camera.svg --frame still.jpg\n"
+              "  act-model plot harbour.actmodel harbour.geojson\n",
   .options = OPTIONS,
   .run = plot,
 };

@@ -1,3 +1,5 @@
+#include "core/export/digest.h"
+#include "core/export/export.h"
 #include "core/model/branches.h"
 #include "tools/model/table.h"
 #include "tools/model/words.h"
@@ -7,7 +9,7 @@
 /* Positions are shown to this share of the size of what they belong to. */
 #define RESOLUTION 0.01
 
-static gboolean summary_only;
+static gboolean summary_only, as_json;
 
 static void
 print_summary (const Request *request)
@@ -32,21 +34,21 @@ print_summary (const Request *request)
 static void
 add_measures (Table *table, const ActMapLine *line)
 {
-  double width = 0.0, dwell = 0.0, moving = line->points[line->n - 1].time;
-  for (guint i = 0; i < line->n; i++) {
-    width += line->points[i].width / line->n;
-    dwell += line->points[i].dwell;
-  }
+  ActLineDigest digest = act_digest_line (line);
   table_take (table, word_number (line->length));
-  table_take (table, word_number (width));
-  table_take (table, word_number (moving));
-  table_add (table, "%.*f", count_decimals (MAX (moving, dwell)), dwell);
+  table_take (table, word_number (digest.width));
+  table_take (table, word_number (digest.moving));
+  table_add (table, "%.*f", count_decimals (MAX (digest.moving, digest.standing)), digest.standing);
 }
 
+/* Its id, and its name if it has one. */
 static void
-add_id (Table *table, guint id)
+add_zone (Table *table, const ActMapZone *zone)
 {
-  table_take (table, id == ACT_NO_ID ? g_strdup ("-") : g_strdup_printf ("%u", id));
+  if (zone)
+    table_add (table, "%u %s", zone->id, zone->name ? zone->name : "");
+  else
+    table_add (table, "-");
 }
 
 static void
@@ -65,7 +67,7 @@ print_activities (const ActMap *map, const ActSpace *space)
   for (guint i = 0; i < map->n_activities; i++) {
     const ActMapActivity *activity = &map->activities[i];
     const ActMapLine *line = &activity->line;
-    add_id (table, activity->id);
+    table_add (table, "%u", activity->id);
     table_add (table, "%.1f", activity->evidence);
     add_measures (table, line);
     table_take (table, word_position (space, line->points[0].position, RESOLUTION * line->length));
@@ -101,7 +103,7 @@ print_branches (const ActMap *map)
   g_autoptr (Table) table = table_new (">after\tcomes");
 
   for (guint i = 0; i < map->n_activities; i++) {
-    add_id (table, map->activities[i].id);
+    table_add (table, "%u", map->activities[i].id);
     table_take (table, word_odds (map, branches, i));
   }
   print_section ("Branch odds", table);
@@ -110,18 +112,17 @@ print_branches (const ActMap *map)
 static void
 print_routes (const ActMap *map)
 {
+  g_autoptr (GArray) routes = act_digest_routes (map);
   g_autoptr (Table) table = table_new (
-      ">id\t>tracks\t>length\t>width\t>moving/s\t>standing/s\t>entry\t>exit\tname\tactivities");
+      ">id\t>tracks\t>length\t>width\t>moving/s\t>standing/s\tentry\texit\tname\tactivities");
 
-  for (guint i = 0; i < map->n_routes; i++) {
-    const ActMapRoute *route = &map->routes[i];
-    if (route->id == ACT_NO_ID)
-      continue;
-    add_id (table, route->id);
+  for (guint i = 0; i < routes->len; i++) {
+    const ActMapRoute *route = &g_array_index (routes, ActMapRoute, i);
+    table_add (table, "%u", route->id);
     table_add (table, "%.1f", route->evidence);
     add_measures (table, &route->line);
-    add_id (table, route->entry);
-    add_id (table, route->exit);
+    add_zone (table, act_map_find_zone (map, route->entry));
+    add_zone (table, act_map_find_zone (map, route->exit));
     table_add (table, "%s", route->name ? route->name : "-");
     table_take (table, word_chain (map, route->chain, route->n_chain));
   }
@@ -131,17 +132,35 @@ print_routes (const ActMap *map)
 static void
 print_zones (const ActMap *map, const ActSpace *space)
 {
-  g_autoptr (Table) table = table_new (">id\tkind\t>tracks\t>radius\tcentre");
+  g_autoptr (Table) table = table_new (">id\tkind\t>tracks\t>radius\tcentre\tname");
 
   for (guint i = 0; i < map->n_zones; i++) {
     const ActMapZone *zone = &map->zones[i];
-    add_id (table, zone->id);
+    table_add (table, "%u", zone->id);
     table_add (table, "%s", zone->is_exit ? "exit" : "entry");
     table_add (table, "%.1f", zone->evidence);
     table_take (table, word_number (zone->radius));
     table_take (table, word_position (space, zone->centre, RESOLUTION * zone->radius));
+    table_add (table, "%s", zone->name ? zone->name : "");
   }
   print_section ("Zones", table);
+}
+
+static void
+print_counts (const ActMap *map)
+{
+  g_autoptr (GArray) turns = act_digest_turns (map);
+  g_autoptr (Table) table = table_new ("entry\texit\t>count\t>lately\tname");
+
+  for (guint i = 0; i < turns->len; i++) {
+    const ActTurn *turn = &g_array_index (turns, ActTurn, i);
+    add_zone (table, turn->entry);
+    add_zone (table, turn->exit);
+    table_add (table, "%" G_GUINT64_FORMAT, turn->count);
+    table_add (table, "%.1f%%", 100 * turn->share);
+    table_add (table, "%s", turn->name ? turn->name : "");
+  }
+  print_section ("Counts", table);
 }
 
 static gboolean
@@ -149,6 +168,11 @@ show (const Request *request, GError **error)
 {
   const ActSpace *space = act_model_get_space (request->model);
 
+  if (as_json) {
+    g_autoptr (GString) text = act_export_json (request->model);
+    fputs (text->str, stdout);
+    return TRUE;
+  }
   print_summary (request);
   if (summary_only || request->map->n_activities == 0)
     return TRUE;
@@ -156,19 +180,22 @@ show (const Request *request, GError **error)
   print_branches (request->map);
   print_routes (request->map);
   print_zones (request->map, space);
+  print_counts (request->map);
   return TRUE;
 }
 
 static const GOptionEntry OPTIONS[] = {
   { "summary", 0, 0, G_OPTION_ARG_NONE, &summary_only, "Leave out the tables", NULL },
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Write it all as one JSON object", NULL },
   G_OPTION_ENTRY_NULL,
 };
 
 const Command show_command = {
   .name = "show",
   .arguments = "MODEL",
-  .summary = "List the activities, branch odds, routes and zones",
-  .examples = "  act-model show junction.actmodel\n",
+  .summary = "List the activities, branch odds, routes, zones and counts",
+  .examples = "  act-model show junction.actmodel\n"
+              "  act-model show junction.actmodel --json > junction.json\n",
   .options = OPTIONS,
   .run = show,
 };

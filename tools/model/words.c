@@ -1,31 +1,90 @@
 #include "tools/model/words.h"
-#include "core/base/error.h"
+#include "core/export/digest.h"
+#include "core/model/anchor.h"
+#include "core/model/kinship.h"
 #include <math.h>
 
 #define MAX_DECIMALS 15
 
 gboolean
-read_activity (const ActMap *map, const char *text, guint *index, GError **error)
+has_id (const GArray *ids, guint id)
 {
-  guint64 id = ACT_NO_ID;
-  g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT, &id, NULL);
-  int found = act_map_find_activity (map, id);
-  if (found >= 0) {
-    *index = found;
-    return TRUE;
-  }
+  for (guint i = 0; i < ids->len; i++)
+    if (g_array_index (ids, guint, i) == id)
+      return TRUE;
+  return FALSE;
+}
 
-  guint namesakes = 0;
-  for (guint i = 0; i < map->n_activities; i++)
-    if (g_strcmp0 (map->activities[i].name, text) == 0) {
-      *index = i;
-      namesakes++;
+GArray *
+read_ids (const ActMap *map, ActPart part, char **words, guint n, GError **error)
+{
+  g_autoptr (GArray) labels = act_kinship_list (map, part);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint));
+  for (char **word = words; word < words + n; word++) {
+    guint64 id = ACT_NO_ID;
+    g_ascii_string_to_unsigned (*word, 10, 1, G_MAXUINT, &id, NULL);
+    gboolean is_id = act_map_find (map, part, id) >= 0, found = FALSE;
+    for (guint i = 0; i < labels->len; i++) {
+      const ActLabel *label = &g_array_index (labels, ActLabel, i);
+      gboolean fits = is_id ? label->id == id : g_strcmp0 (label->name, *word) == 0;
+      if (fits && !has_id (ids, label->id))
+        g_array_append_val (ids, label->id);
+      found |= fits;
     }
-  if (namesakes != 1)
-    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
-                 "there is %s activity \"%s\"; act-model show lists their ids",
-                 namesakes == 0 ? "no" : "more than one", text);
-  return namesakes == 1;
+    if (!found) {
+      act_refuse (error, "there is no %s \"%s\"; act-model show lists their ids",
+                  act_part_get_noun (part), *word);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&ids);
+}
+
+gboolean
+read_activity (const ActMap *map, char *text, guint *index, GError **error)
+{
+  g_autoptr (GArray) ids = read_ids (map, ACT_PART_ACTIVITY, &text, 1, error);
+  if (!ids)
+    return FALSE;
+  *index = act_map_find_activity (map, g_array_index (ids, guint, 0));
+  return ids->len == 1
+         || act_refuse (
+             error, "there is more than one activity \"%s\"; act-model show lists their ids", text);
+}
+
+char *
+word_part (const ActMap *map, ActPart part, guint id)
+{
+  const char *noun = act_part_get_noun (part);
+  if (part == ACT_PART_ZONE)
+    noun = act_map_find_zone (map, id)->is_exit ? "exit" : "entry";
+  return g_strdup_printf ("%s %u", noun, id);
+}
+
+static void
+append_ids (GString *text, const char *before, const GArray *ids)
+{
+  for (guint i = 0; i < ids->len; i++)
+    g_string_append_printf (text, "%s%u", i == 0 ? before : ", ", g_array_index (ids, guint, i));
+}
+
+void
+report_changes (GString *report, const GArray *events)
+{
+  static const char *const verbs[] = { [ACT_CHANGE_CREATED] = "added",
+                                       [ACT_CHANGE_SPLIT] = "split",
+                                       [ACT_CHANGE_MERGED] = "merged",
+                                       [ACT_CHANGE_FORGOTTEN] = "removed" };
+  for (guint i = 0; i < events->len; i++) {
+    const ActEvent *event = &g_array_index (events, ActEvent, i);
+    if (!verbs[event->model.change])
+      continue;
+    g_string_append_printf (report, "%s %s", verbs[event->model.change],
+                            act_part_get_noun (event->model.of));
+    append_ids (report, " ", event->model.old_ids);
+    append_ids (report, event->model.old_ids->len > 0 ? " into " : " ", event->model.new_ids);
+    g_string_append_c (report, '\n');
+  }
 }
 
 /* How many decimals show the leading digit of @value. */
@@ -78,9 +137,8 @@ word_chain (const ActMap *map, const guint *indices, guint n)
 char *
 word_contents (const ActMap *map)
 {
-  guint routes = 0, exits = 0;
-  for (guint i = 0; i < map->n_routes; i++)
-    routes += map->routes[i].id != ACT_NO_ID;
+  g_autoptr (GArray) distinct = act_digest_routes (map);
+  guint routes = distinct->len, exits = 0;
   for (guint i = 0; i < map->n_zones; i++)
     exits += map->zones[i].is_exit != FALSE;
   guint entries = map->n_zones - exits;

@@ -1,9 +1,27 @@
 /* How the commands read and write the parts of a model. Strings are returned in full ownership. */
 #pragma once
+#include "core/model/edit.h"
 #include "tools/model/command.h"
 
-/* Finds the index of the activity whose id, or else whose name, is @text. */
-gboolean read_activity (const ActMap *map, const char *text, guint *index, GError **error);
+/* As act_refuse(), for a malformed command line. */
+#define misuse(error, ...)                                                                         \
+  (g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, __VA_ARGS__), FALSE)
+
+gboolean has_id (const GArray *ids, guint id);
+
+/* Each of the @n @words is an id, or else a name, which stands for all that have it.
+ *
+ * Returns: (transfer full) (nullable) (element-type guint): their ids, each once */
+GArray *read_ids (const ActMap *map, ActPart part, char **words, guint n, GError **error);
+
+/* Finds the index of the one activity whose id or name is @text. */
+gboolean read_activity (const ActMap *map, char *text, guint *index, GError **error);
+
+/* As "route 3" or "exit 4". */
+char *word_part (const ActMap *map, ActPart part, guint id);
+
+/* Appends a line for each kind of change in the model @events. */
+void report_changes (GString *report, const GArray *events);
 
 /* How many decimals give @value three significant digits. */
 int count_decimals (double value);

@@ -2,9 +2,12 @@
  *
  * Each track goes at once into a sketch, which keeps a bounded sample and sorts it into groups. Now
  * and then a worker trains a network on that sample, starting from those groups. */
+#include "core/base/error.h"
 #include "core/learners/ahmm/ahmm-model.h"
 #include "core/learners/ahmm/job.h"
 #include "core/learners/ahmm/seeds.h"
+#include "core/learners/ahmm/verdict.h"
+#include "core/learners/routes/editing.h"
 #include "core/model/module.h"
 
 /* A training starts when there are this share more tracks than at the last, or this many more. It
@@ -170,6 +173,66 @@ finish (ActLearner *learner, GArray *events)
   return TRUE;
 }
 
+static void
+retrain (ActAhmmLearner *self, GArray *events)
+{
+  regroup (self);
+  start_training (self);
+  adopt (self, events);
+}
+
+/* Whether the itinerary @way is, or passes along, the route or activity @id. */
+static gboolean
+takes (const ActHierarchy *hierarchy, const ActItinerary *way, ActPart part, guint id)
+{
+  if (part == ACT_PART_ROUTE)
+    return hierarchy->routes[way->top].id == id;
+  for (guint i = 0; i < way->n; i++)
+    if (hierarchy->activities[hierarchy->plan.activity_of[way->states[i]]].id == id)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+remove_parts (ActLearner *learner, ActPart part, const guint *ids, guint n, GArray *events,
+              GError **error)
+{
+  ActAhmmLearner *self = ACT_AHMM_LEARNER (learner);
+  g_autoptr (ActGrouping) sample = act_sketch_view (self->sketch);
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (guint));
+  for (const ActGroup *group = sample->groups; group < sample->groups + sample->n_groups; group++) {
+    ActVerdict verdict = act_verdict_reach (self->hierarchy, group->members[0].path);
+    gboolean goes = FALSE;
+    for (guint i = 0; i < n && verdict.follows; i++)
+      goes |= takes (self->hierarchy, verdict.way, part, ids[i]);
+    if (goes)
+      g_array_append_val (keys, group->key);
+  }
+  if (keys->len == sample->n_groups) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
+                 "method ahmm would have no track left to train on; start a new model instead");
+    return FALSE;
+  }
+
+  g_autoptr (GArray) unheard = act_events_new ();
+  for (guint i = 0; i < keys->len; i++)
+    act_sketch_remove (self->sketch, g_array_index (keys, guint, i), unheard);
+  retrain (self, events);
+  return TRUE;
+}
+
+static gboolean
+add (ActLearner *learner, const ActPath *path, GArray *events, GError **error)
+{
+  ActAhmmLearner *self = ACT_AHMM_LEARNER (learner);
+  g_autoptr (GArray) unheard = act_events_new ();
+  if (!act_sketch_draw (self->sketch, path, unheard, error))
+    return FALSE;
+  self->schedule.tracks++;
+  retrain (self, events);
+  return TRUE;
+}
+
 static ActModel *
 snapshot (ActLearner *learner)
 {
@@ -278,6 +341,8 @@ act_ahmm_learner_class_init (ActAhmmLearnerClass *klass)
   learner->snapshot = snapshot;
   learner->write = write_knowledge;
   learner->read = read_knowledge;
+  learner->remove = remove_parts;
+  learner->add = add;
 }
 
 static void

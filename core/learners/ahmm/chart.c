@@ -86,6 +86,7 @@ chart_route (ActHierarchy *self, guint index, ActMapActivity *activities, GArray
   ActMapRoute route = { ACT_NO_ID, label->name, way->weight, way->entry, way->exit, n, chain };
   if (self->leaders[way->top] == index) {
     route.id = label->id;
+    route.count = label->count;
     route.line = self->lines[index];
   }
   return route;

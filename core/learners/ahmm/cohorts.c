@@ -119,7 +119,8 @@ take_group (GArray *cohorts, const ActGroup *group, double usual, guint *n_tops)
   if (members->len == 0 || cohorts->len == ACT_MAX_COHORTS)
     return;
   ActCohort cohort = { *n_tops,     group->name,   group->entry,
-                       group->exit, group->weight, g_steal_pointer (&members) };
+                       group->exit, group->weight, g_steal_pointer (&members),
+                       group->count };
   for (guint i = 0; group->name && i < cohorts->len; i++)
     if (cohort_at (cohorts, i)->name == group->name)
       cohort.top = cohort_at (cohorts, i)->top;
@@ -234,6 +235,7 @@ take_half (const ActCohort *whole, const Division *division, guint side)
     least = MIN (least, distance);
     half.weight += member->weight;
   }
+  half.count = (guint64) rint ((double) whole->count * half.weight / whole->weight);
   return half;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   guint entry, exit; /* ids of zones */
   double weight;
   GArray *members; /* ActMember, a typical one first, with weights that sum to `weight` */
+  guint64 count;   /* of tracks, not faded */
 } ActCohort;
 
 /* Names are never joined or divided, so there may be more than @wanted behaviours, and there are

@@ -118,6 +118,7 @@ trace_routes (ActHierarchy *self, const ActHierarchy *earlier, const ActSyllabus
   for (guint c = 0; c < syllabus->cohorts->len && !act_syllabus_is_dropped (syllabus); c++) {
     const ActCohort *cohort = &g_array_index (syllabus->cohorts, ActCohort, c);
     call_witnesses (&family, earlier, cohort);
+    self->routes[cohort->top].count += cohort->count;
     if (cohort->name)
       self->routes[cohort->top].name = cohort->name;
   }

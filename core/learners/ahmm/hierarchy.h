@@ -20,6 +20,7 @@ typedef ActComponent ActGates[2];
 typedef struct {
   guint id;
   const char *name; /* interned, or %NULL */
+  guint64 count;    /* of a route, as in #ActMapRoute */
 } ActLabel;
 
 /* Where on the map a (top behaviour, state) lies. */

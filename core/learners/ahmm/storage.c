@@ -29,6 +29,7 @@ write_labels (const ActHierarchy *self, ActJsonWriter *json)
   act_json_begin_array (json, "routes", ACT_JSON_SPREAD);
   for (guint k = 0; k < self->plan.n_tops; k++) {
     write_label (json, &self->routes[k]);
+    act_json_put_integer (json, "count", (gint64) self->routes[k].count);
     act_json_end_object (json);
   }
   act_json_end_array (json);
@@ -99,6 +100,8 @@ read_labels (ActHierarchy *self, ActJsonReader *json, JsonObject *object, const 
     JsonObject *element = act_json_get_element (json, object, key, i);
     labels[i].id = act_json_get_integer (json, element, "id", 1, last_id);
     labels[i].name = act_json_get_name (json, element, "name");
+    if (element && json_object_has_member (element, "count"))
+      labels[i].count = act_json_get_integer (json, element, "count", 0, G_MAXINT64);
     for (guint other = 0; other < i; other++)
       act_json_require (json, labels[other].id != labels[i].id, "an id is used twice");
   }

@@ -3,7 +3,9 @@
  * Each track goes into a bounded sketch at once. Now and then the graph is revised: the sketch is
  * grouped, each group is measured as a line, and the lines are woven and cut into activities. */
 #include "core/base/error.h"
+#include "core/learners/gp/editing.h"
 #include "core/learners/gp/gp-model.h"
+#include "core/learners/routes/editing.h"
 #include "core/model/learner.h"
 #include "core/model/module.h"
 #include <time.h>
@@ -54,6 +56,7 @@ struct _ActGpLearner {
   ActDimensions dimensions;
   ActSketch *sketch;
   ActGraph *graph;
+  GPtrArray *bonds; /* ActLine: where users have merged activities */
   Schedule schedule;
 
   GMutex lock; /* over the properties */
@@ -99,8 +102,10 @@ revise (ActGpLearner *self, const ActSketchLimits *limits, GArray *events)
     self->schedule.debt += OBSERVATIONS_PER_STATION * g_array_index (ways, ActWay, w).line->n;
   charge (self, STAGE_MEASURE, &mark);
 
+  GPtrArray *own_lines = act_bonds_apply (self->bonds, ways, &self->dimensions);
   g_auto (ActWeave) weave = act_weave (ways, &self->dimensions);
   g_auto (ActCutting) cutting = act_cut (&weave, ways);
+  act_bonds_release (own_lines, ways);
   self->schedule.debt += OBSERVATIONS_PER_COMPARISON * (double) weave.comparisons;
   charge (self, STAGE_WEAVE, &mark);
 
@@ -126,13 +131,18 @@ schedule_track (Schedule *schedule, const ActPath *path, gboolean novel)
   return TRUE;
 }
 
+static ActSketchLimits
+get_limits (ActGpLearner *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  return self->limits;
+}
+
 static gboolean
 learn (ActLearner *learner, const ActPath *path, GArray *events)
 {
   ActGpLearner *self = ACT_GP_LEARNER (learner);
-  g_mutex_lock (&self->lock);
-  ActSketchLimits limits = self->limits;
-  g_mutex_unlock (&self->lock);
+  ActSketchLimits limits = get_limits (self);
 
   double mark = processor_seconds ();
   gboolean novel = act_sketch_add (self->sketch, path, &limits);
@@ -142,6 +152,50 @@ learn (ActLearner *learner, const ActPath *path, GArray *events)
   if (due)
     revise (self, &limits, events);
   return due;
+}
+
+static void
+revise_for_edit (ActGpLearner *self, GArray *events)
+{
+  ActSketchLimits limits = get_limits (self);
+  revise (self, &limits, events);
+  self->schedule.waiting = 0;
+}
+
+static gboolean
+remove_parts (ActLearner *learner, ActPart part, const guint *ids, guint n, GArray *events,
+              GError **error)
+{
+  ActGpLearner *self = ACT_GP_LEARNER (learner);
+  g_autoptr (ActGrouping) grouping = act_sketch_view (self->sketch);
+  g_autoptr (GArray) keys =
+      act_graph_find_groups (self->graph, grouping, part, ids, n, &self->dimensions);
+  for (guint i = 0; i < keys->len; i++)
+    act_sketch_remove (self->sketch, g_array_index (keys, guint, i), events);
+  revise_for_edit (self, events);
+  return TRUE;
+}
+
+static gboolean
+merge (ActLearner *learner, const guint *ids, guint n, GArray *events, GError **error)
+{
+  ActGpLearner *self = ACT_GP_LEARNER (learner);
+  ActLine *bond = act_bond_new (self->graph, ids, n, &self->dimensions, error);
+  if (!bond)
+    return FALSE;
+  g_ptr_array_add (self->bonds, bond);
+  revise_for_edit (self, events);
+  return TRUE;
+}
+
+static gboolean
+add (ActLearner *learner, const ActPath *path, GArray *events, GError **error)
+{
+  ActGpLearner *self = ACT_GP_LEARNER (learner);
+  if (!act_sketch_draw (self->sketch, path, events, error))
+    return FALSE;
+  revise_for_edit (self, events);
+  return TRUE;
 }
 
 static ActModel *
@@ -174,6 +228,7 @@ write_knowledge (ActLearner *learner, ActJsonWriter *json)
   act_json_put_string (json, "dimensions", self->dimension_names);
   act_json_put_integer (json, "tracks", (gint64) self->schedule.tracks);
   act_graph_write (self->graph, json);
+  act_bonds_write (self->bonds, json);
   act_sketch_write (self->sketch, json, "sketch");
 
   act_json_begin_object (json, "revision", ACT_JSON_INLINE);
@@ -201,6 +256,7 @@ read_knowledge (ActLearner *learner, ActJsonReader *json, JsonObject *object)
   g_clear_pointer (&self->graph, act_graph_unref);
   g_clear_pointer (&self->sketch, act_sketch_free);
   self->graph = act_graph_read (json, object, &self->dimensions);
+  act_bonds_read (self->bonds, json, object, &self->dimensions);
   self->sketch = act_sketch_read (json, act_json_get_object (json, object, "sketch"), self->space);
 }
 
@@ -253,6 +309,7 @@ act_gp_learner_finalize (GObject *object)
   g_clear_pointer (&self->space, act_space_unref);
   g_clear_pointer (&self->sketch, act_sketch_free);
   g_clear_pointer (&self->graph, act_graph_unref);
+  g_ptr_array_unref (self->bonds);
   g_free (self->dimension_names);
   g_mutex_clear (&self->lock);
   G_OBJECT_CLASS (act_gp_learner_parent_class)->finalize (object);
@@ -302,6 +359,9 @@ act_gp_learner_class_init (ActGpLearnerClass *klass)
   learner->snapshot = snapshot;
   learner->write = write_knowledge;
   learner->read = read_knowledge;
+  learner->remove = remove_parts;
+  learner->merge = merge;
+  learner->add = add;
 }
 
 static void
@@ -310,4 +370,5 @@ act_gp_learner_init (ActGpLearner *self)
   g_mutex_init (&self->lock);
   self->sketch = act_sketch_new ();
   self->graph = act_graph_new ();
+  self->bonds = g_ptr_array_new_with_free_func ((GDestroyNotify) act_line_unref);
 }

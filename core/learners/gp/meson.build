@@ -1,7 +1,7 @@
 # The tests link with the parts; everything else loads the module.
 gp_parts = static_library('act-gp-parts',
   files(
-    'activity.c', 'atlas.c', 'beam.c', 'cut.c', 'dimensions.c', 'follower.c', 'graph.c',
+    'activity.c', 'atlas.c', 'beam.c', 'cut.c', 'dimensions.c', 'editing.c', 'follower.c', 'graph.c',
     'graph-file.c', 'index.c', 'judge.c', 'line.c', 'lineage.c', 'outlook.c', 'strand.c', 'way.c', 'weave.c'),
   dependencies: routes_dep,
   gnu_symbol_visibility: 'hidden',

@@ -21,10 +21,11 @@ struct _ActBundle {
   guint64 count;
   guint key, route, zones[ACT_N_ENDS];
   const char *name;
-  ActBundle *host;  /* the longer one that it runs along, or %NULL */
-  gboolean is_part; /* its tracks are the host's, cut short */
-  gboolean changed; /* the corridor is new since the last regrouping */
-  GArray *traces;   /* by rising serial */
+  ActBundle *host;   /* the longer one that it runs along, or %NULL */
+  gboolean is_part;  /* its tracks are the host's, cut short */
+  gboolean changed;  /* the corridor is new since the last regrouping */
+  gboolean is_drawn; /* its one track is a line that a user drew */
+  GArray *traces;    /* by rising serial */
   guint n_members;
 };
 

@@ -12,8 +12,8 @@
 /* One in this many places is kept free for the tracks that come before the next regrouping. */
 #define HEADROOM 16
 
-static void
-forget (ActSketch *self, ActBundle *bundle, GArray *events)
+void
+act_sketch_drop_bundle (ActSketch *self, ActBundle *bundle, GArray *events)
 {
   act_sketch_retire_route (self, bundle, ACT_NO_ID, events);
   act_sketch_close_bundle (self, bundle, NULL);
@@ -31,7 +31,7 @@ forget_idle (ActSketch *self, double half_life, GArray *events)
     /* Parts keep alive a route that is seldom seen whole. */
     if (idle > (has_recurred ? IDLE_ROUTE : IDLE_STRAY) * half_life
         && weights[i] < bundle->weight + 1)
-      forget (self, bundle, events);
+      act_sketch_drop_bundle (self, bundle, events);
   }
 }
 
@@ -77,7 +77,7 @@ make_room (ActSketch *self, guint room, GArray *events)
     gboolean is_new = self->tracks - act_bundle_latest (weakest) < room / 2;
     if (quota > 0 && (weakest->route != ACT_NO_ID || is_new))
       break;
-    forget (self, weakest, events);
+    act_sketch_drop_bundle (self, weakest, events);
   }
   self->quota = quota;
 }

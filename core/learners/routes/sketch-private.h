@@ -14,6 +14,7 @@ struct _ActSketch {
   ActScale scale;
   guint64 tracks;
   guint last_key, last_route, last_zone;
+  guint last_drawn;    /* the latest route that a user drew */
   guint quota;         /* members that a bundle may have */
   double half_life;    /* in tracks, to suit the routes found */
   double extent;       /* of a usual route, or 0 */
@@ -33,6 +34,20 @@ ActBundle *act_sketch_open_bundle (ActSketch *self);
 
 /* Frees @bundle. What ran along it passes to @heir, which may be %NULL. */
 void act_sketch_close_bundle (ActSketch *self, ActBundle *bundle, ActBundle *heir);
+
+/* Frees @bundle, and tells @events if that ends a route. */
+void act_sketch_drop_bundle (ActSketch *self, ActBundle *bundle, GArray *events);
+
+/* Finds the @shape of @path. Returns: whether it goes anywhere. The first that does sets the scale.
+ */
+gboolean act_sketch_shape_path (ActSketch *self, const ActPath *path, ActShape *shape);
+
+/* Drawn bundles stand aside while tracks are regrouped, so they bend nothing and are never
+ * forgotten. Then each gives way to a new route that bears it out, or goes back.
+ *
+ * Returns: (transfer full): those bundles, for act_sketch_return_drawn() to take */
+GPtrArray *act_sketch_lift_drawn (ActSketch *self);
+void act_sketch_return_drawn (ActSketch *self, GPtrArray *drawn, GArray *events);
 
 double act_sketch_half_life (const ActSketch *self, const ActSketchLimits *limits);
 

@@ -116,7 +116,7 @@ find_bundle (const ActSketch *self, const ActShape *shape, const char *name)
 
   for (guint i = 0; i < self->bundles->len; i++) {
     ActBundle *bundle = act_sketch_bundle (self, i);
-    if (name && bundle->name && bundle->name != name)
+    if (bundle->is_drawn || (name && bundle->name && bundle->name != name))
       continue;
     double score = act_corridor_fit (bundle->corridor, shape, ACT_FIT_WHOLE, &self->scale);
     if (score > -INFINITY && (score += log (bundle->weight)) > best_score) {
@@ -136,10 +136,25 @@ fade (ActSketch *self, const ActSketchLimits *limits)
 
   for (guint i = 0; i < self->bundles->len; i++) {
     ActBundle *bundle = act_sketch_bundle (self, i);
-    bundle->weight = MAX (bundle->weight * factor, G_MINFLOAT);
+    if (!bundle->is_drawn)
+      bundle->weight = MAX (bundle->weight * factor, G_MINFLOAT);
     members += bundle->n_members;
   }
   return members;
+}
+
+gboolean
+act_sketch_shape_path (ActSketch *self, const ActPath *path, ActShape *shape)
+{
+  self->scale.axes = path->axes;
+  act_shape_from_path (shape, path);
+  if (!goes_somewhere (self, path, shape))
+    return FALSE;
+  if (self->scale.grid == 0) {
+    memcpy (self->scale.origin, shape->points[0], sizeof self->scale.origin);
+    self->scale.grid = shape->extent / FIRST_GRID_STEPS;
+  }
+  return TRUE;
 }
 
 gboolean
@@ -147,15 +162,9 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
 {
   ActShape shape;
 
-  self->scale.axes = path->axes;
-  act_shape_from_path (&shape, path);
-  if (!goes_somewhere (self, path, &shape)) {
+  if (!act_sketch_shape_path (self, path, &shape)) {
     keep_standing (self, path);
     return FALSE;
-  }
-  if (self->scale.grid == 0) {
-    memcpy (self->scale.origin, shape.points[0], sizeof self->scale.origin);
-    self->scale.grid = shape.extent / FIRST_GRID_STEPS;
   }
 
   gboolean is_full = fade (self, limits) >= limits->max_paths;
@@ -170,6 +179,10 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
   act_bundle_take (bundle, path, &shape, ++self->tracks, self->quota, &self->scale);
   if (!known)
     act_sketch_find_host (self, bundle);
+  if (bundle->host && bundle->host->is_drawn) {
+    bundle->host = NULL;
+    bundle->is_part = FALSE;
+  }
   return is_full || is_named || (!known && !bundle->is_part);
 }
 
@@ -199,10 +212,13 @@ measure_scene (ActSketch *self)
 void
 act_sketch_regroup (ActSketch *self, const ActSketchLimits *limits, GArray *events)
 {
+  GPtrArray *drawn = act_sketch_lift_drawn (self);
+
   act_sketch_review_lanes (self, events);
   act_sketch_forget (self, limits, events);
   act_sketch_review_parts (self);
   act_sketch_review_routes (self, events);
+  act_sketch_return_drawn (self, drawn, events);
   act_sketch_review_zones (self, events);
   measure_scene (self);
   for (guint i = 0; i < self->bundles->len; i++)

@@ -61,6 +61,8 @@ write_bundle (const ActBundle *bundle, ActJsonWriter *json, guint axes)
   act_json_put_integer (json, "host", bundle->host ? bundle->host->key : 0);
   act_json_put_boolean (json, "part", bundle->is_part);
   act_json_put_boolean (json, "changed", bundle->changed);
+  if (bundle->is_drawn)
+    act_json_put_boolean (json, "drawn", TRUE);
   act_json_put_integer (json, "fitted", bundle->corridor->n);
   write_traces (bundle, json, axes);
   act_json_end_object (json);
@@ -73,6 +75,7 @@ write_scalars (const ActSketch *self, ActJsonWriter *json)
   act_json_put_integer (json, "last_key", self->last_key);
   act_json_put_integer (json, "last_route", self->last_route);
   act_json_put_integer (json, "last_zone", self->last_zone);
+  act_json_put_integer (json, "last_drawn", self->last_drawn);
   act_json_put_integer (json, "quota", self->quota);
   act_json_put_number (json, "half_life", self->half_life);
   act_json_put_number (json, "extent", self->extent);
@@ -197,6 +200,7 @@ read_bundle (const Reading *self, JsonObject *object)
   bundle->count = act_json_get_integer (self->json, object, "count", 0, (gint64) MAX_COUNT);
   bundle->is_part = act_json_get_boolean (self->json, object, "part");
   bundle->changed = act_json_get_boolean (self->json, object, "changed");
+  bundle->is_drawn = object && json_object_has_member (object, "drawn");
   read_traces (self, bundle, object);
   read_corridor (self, bundle, object);
 }
@@ -210,6 +214,8 @@ read_host (const Reading *self, ActBundle *bundle, JsonObject *object)
       index < self->sketch->bundles->len ? act_sketch_bundle (self->sketch, index) : NULL;
   act_json_require (self->json, !bundle->is_part || (bundle->host && !bundle->host->is_part),
                     "a part has no host");
+  act_json_require (self->json, !bundle->host || !(bundle->is_drawn || bundle->host->is_drawn),
+                    "a drawn group is tied to another");
 }
 
 static void
@@ -229,6 +235,8 @@ read_scalars (const Reading *self, JsonObject *object)
   sketch->last_key = read_id (self, object, "last_key", MAX_ID);
   sketch->last_route = read_id (self, object, "last_route", MAX_ID);
   sketch->last_zone = read_id (self, object, "last_zone", MAX_ID);
+  if (object && json_object_has_member (object, "last_drawn"))
+    sketch->last_drawn = read_id (self, object, "last_drawn", MAX_ID);
   sketch->quota = (guint) act_json_get_integer (self->json, object, "quota", 1, ACT_MAX_MEMBERS);
   sketch->half_life = act_json_get_number (self->json, object, "half_life", 1, MAX_COUNT);
   sketch->extent = act_json_get_number (self->json, object, "extent", 0, MAX_VALUE);

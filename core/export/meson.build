@@ -1,0 +1,1 @@
+core_sources += files('digest.c', 'geojson.c', 'graphviz.c', 'report.c')

@@ -1,0 +1,221 @@
+/* The commands name, remove and merge. */
+#include "tools/model/words.h"
+#include <math.h>
+
+/* The two ends of an arm are nearer than this share of the shortest route at either. */
+#define ARM_WIDTH 0.5
+
+static gboolean
+read_part (const char *word, const char *others, ActPart *part, GError **error)
+{
+  for (*part = 0; *part <= ACT_PART_ZONE; ++*part)
+    if (g_str_equal (word, act_part_get_noun (*part)))
+      return TRUE;
+  return misuse (error, "expected %sactivity, route or zone after the model, not \"%s\"", others,
+                 word);
+}
+
+/* Naming */
+
+static void
+report_name (const Request *request, const char *what, const char *name)
+{
+  g_string_append_printf (request->report, *name ? "%s is now \"%s\"\n" : "%s has no name now%s\n",
+                          what, name);
+}
+
+static gboolean
+name_one (const Request *request, ActPart part, guint id, const char *name, GError **error)
+{
+  g_autofree char *what = word_part (request->map, part, id);
+  report_name (request, what, name);
+  return act_learner_name (request->learner, part, id, name, error);
+}
+
+static const ActMapZone *
+find_nearest_opposite (const ActMap *map, const ActMapZone *zone)
+{
+  const ActMapZone *nearest = NULL;
+  for (const ActMapZone *other = map->zones; other < map->zones + map->n_zones; other++)
+    if (!other->is_exit != !zone->is_exit
+        && (!nearest
+            || act_squared_distance (zone->centre, other->centre)
+                   < act_squared_distance (zone->centre, nearest->centre)))
+      nearest = other;
+  return nearest;
+}
+
+/* Returns: (nullable): the exit beside an entry, or the entry beside an exit. A one-way arm has
+ * none. */
+static const ActMapZone *
+find_partner (const ActMap *map, const ActMapZone *zone)
+{
+  const ActMapZone *other = find_nearest_opposite (map, zone);
+  if (!other || find_nearest_opposite (map, other) != zone)
+    return NULL;
+  double distance = sqrt (act_squared_distance (zone->centre, other->centre));
+  for (const ActMapRoute *route = map->routes; route < map->routes + map->n_routes; route++)
+    if (route->id != ACT_NO_ID && (route->entry == zone->id || route->exit == zone->id)
+        && distance > ARM_WIDTH * route->line.length)
+      return NULL;
+  return other;
+}
+
+/* @words are an id and a name. */
+static gboolean
+name_parts (const Request *request, ActPart part, gboolean is_arm, char **words, GError **error)
+{
+  g_autoptr (GArray) ids = read_ids (request->map, part, words, 1, error);
+  for (guint i = 0; ids && i < ids->len; i++) {
+    guint id = g_array_index (ids, guint, i);
+    const ActMapZone *partner =
+        is_arm ? find_partner (request->map, act_map_find_zone (request->map, id)) : NULL;
+    if (!name_one (request, part, id, words[1], error)
+        || (partner && !has_id (ids, partner->id)
+            && !name_one (request, part, partner->id, words[1], error)))
+      return FALSE;
+  }
+  return ids != NULL;
+}
+
+/* Returns: (transfer full) (nullable): the entries or exits that @word stands for. Either end of an
+ * arm stands for the arm. */
+static GArray *
+read_ends (const ActMap *map, char *word, gboolean is_exit, GError **error)
+{
+  g_autoptr (GArray) ids = read_ids (map, ACT_PART_ZONE, &word, 1, error);
+  if (!ids)
+    return NULL;
+  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint));
+  for (guint i = 0; i < ids->len; i++) {
+    const ActMapZone *zone = act_map_find_zone (map, g_array_index (ids, guint, i));
+    if (!zone->is_exit != !is_exit)
+      zone = ids->len == 1 ? find_partner (map, zone) : NULL;
+    if (zone)
+      g_array_append_val (ends, zone->id);
+  }
+  if (ends->len == 0)
+    act_refuse (error, "zone %s is no %s", word, is_exit ? "exit" : "entry");
+  return ends->len > 0 ? g_steal_pointer (&ends) : NULL;
+}
+
+static void
+report_movement (const Request *request, guint entry, guint exit, const char *name)
+{
+  const ActMap *map = request->map;
+  gboolean is_taken = FALSE;
+  for (const ActMapRoute *route = map->routes; route < map->routes + map->n_routes; route++)
+    is_taken |= route->entry == entry && route->exit == exit;
+  g_autofree char *what = g_strdup_printf ("the movement from entry %u to exit %u%s", entry, exit,
+                                           is_taken ? "" : ", which no route takes yet,");
+  report_name (request, what, name);
+}
+
+/* @words are two zones and a name. */
+static gboolean
+name_movements (const Request *request, char **words, GError **error)
+{
+  g_autoptr (GArray) entries = read_ends (request->map, words[0], FALSE, error);
+  g_autoptr (GArray) exits = entries ? read_ends (request->map, words[1], TRUE, error) : NULL;
+  for (guint i = 0; exits && i < entries->len * exits->len; i++) {
+    guint entry = g_array_index (entries, guint, i / exits->len);
+    guint exit = g_array_index (exits, guint, i % exits->len);
+    if (!act_learner_name_movement (request->learner, entry, exit, words[2], error))
+      return FALSE;
+    report_movement (request, entry, exit, words[2]);
+  }
+  return exits != NULL;
+}
+
+static gboolean
+name (const Request *request, GError **error)
+{
+  const char *kind = request->arguments[0];
+  gboolean is_arm = g_str_equal (kind, "arm"), is_movement = g_str_equal (kind, "movement");
+  guint step = is_movement ? 3 : 2;
+  ActPart part = ACT_PART_ZONE;
+  if (!is_arm && !is_movement && !read_part (kind, "arm, movement, ", &part, error))
+    return FALSE;
+  if ((request->n_arguments - 1) % step != 0)
+    return misuse (error, "each %s needs %s; put a name with spaces in quotes", kind,
+                   is_movement ? "FROM TO NAME" : "ID NAME");
+
+  for (char **words = request->arguments + 1; *words; words += step)
+    if (is_movement ? !name_movements (request, words, error)
+                    : !name_parts (request, part, is_arm, words, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Removing and merging */
+
+static gboolean
+change (const Request *request,
+        gboolean (*edit) (ActLearner *, ActPart, const guint *, guint, GArray *, GError **),
+        GError **error)
+{
+  ActPart part;
+  if (!read_part (request->arguments[0], "", &part, error))
+    return FALSE;
+  g_autoptr (GArray) events = act_events_new ();
+  g_autoptr (GArray) ids =
+      read_ids (request->map, part, request->arguments + 1, request->n_arguments - 1, error);
+  if (!ids || !edit (request->learner, part, (const guint *) ids->data, ids->len, events, error))
+    return FALSE;
+  report_changes (request->report, events);
+  return TRUE;
+}
+
+static gboolean
+remove_parts (const Request *request, GError **error)
+{
+  return change (request, act_learner_remove, error);
+}
+
+static gboolean
+merge_parts (const Request *request, GError **error)
+{
+  return change (request, act_learner_merge, error);
+}
+
+const Command name_command = {
+  .name = "name",
+  .arguments = "MODEL KIND ID NAME...",
+  .n_arguments = 3,
+  .takes_more = TRUE,
+  .access = EDITS,
+  .summary = "Name arms, movements, routes, zones or activities",
+  .details = "KIND is one of these, and any number of them may follow it:\n"
+             "  arm ZONE NAME           An entry and the exit beside it\n"
+             "  movement FROM TO NAME   All that goes from one zone or arm to another\n"
+             "  route, zone or activity ID NAME\n"
+             "A name changes nothing that is learned. The name \"\" takes it away.",
+  .examples = "  act-model name junction.actmodel arm 1 North 3 East\n"
+              "  act-model name junction.actmodel movement North East \"North, left turn\"\n",
+  .run = name,
+};
+
+const Command remove_command = {
+  .name = "remove",
+  .arguments = "MODEL KIND ID...",
+  .n_arguments = 2,
+  .takes_more = TRUE,
+  .access = EDITS,
+  .summary = "Forget routes, or all that use an activity or zone",
+  .details = "KIND is route, activity or zone. Only new tracks can teach them again.",
+  .examples = "  act-model remove junction.actmodel route 7 12\n",
+  .run = remove_parts,
+};
+
+const Command merge_command = {
+  .name = "merge",
+  .arguments = "MODEL KIND ID ID...",
+  .n_arguments = 2,
+  .takes_more = TRUE,
+  .access = EDITS,
+  .summary = "Make one of several routes, zones or activities",
+  .details = "KIND is route, zone or activity. Routes and zones keep the first id.\n"
+             "Activities must run side by side, as lanes do.",
+  .examples = "  act-model merge junction.actmodel route 4 5\n",
+  .run = merge_parts,
+};
