@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 #include "core/model/file.h"
 #include "core/model/learner-file.h"
+#include "core/model/options.h"
+#include "core/track/sources.h"
 #include "elements/elements.h"
 #include "elements/filter.h"
 #include "elements/fleet/position.h"
@@ -17,6 +19,7 @@ typedef struct {
    * the learner may be waiting for a worker that posts its progress. */
   GRecMutex lock;
   gboolean live, knows_live; /* of the stream, which is asked after each segment */
+  ActSources sources;
   gboolean running;
   gboolean given;    /* the application has set `learner`, so start opens none */
   gboolean saving;   /* this element is one of those that hold the file of `learner` */
@@ -189,6 +192,7 @@ start (GstActElement *element, GError **error)
 {
   GstActLearn *self = (GstActLearn *) element;
   LOCKED (self);
+  self->sources = (ActSources){ 0 };
   self->running = self->given ? start_with_given (self, error) : start_with_file (self, error);
   return self->running;
 }
@@ -218,9 +222,22 @@ adopt_successor (GstActLearn *self, gboolean at_end)
 }
 
 static gboolean
+check_sources (GstActLearn *self, const ActFrame *frame, GError **error)
+{
+  if (!act_sources_check (&self->sources, frame, error))
+    return FALSE;
+  g_autoptr (GError) advice = act_sources_advise (&self->sources);
+  if (advice)
+    gst_act_post (self, GST_MESSAGE_WARNING, advice);
+  return TRUE;
+}
+
+static gboolean
 process (GstActFilter *filter, ActFrame *frame, GError **error)
 {
   GstActLearn *self = (GstActLearn *) filter;
+  if (!check_sources (self, frame, error))
+    return FALSE;
   if (!self->knows_live)
     self->live = gst_act_element_is_live (&filter->parent_instance);
   self->knows_live = TRUE;
@@ -360,6 +377,11 @@ set_while_playing (GObject *object, guint id, const GValue *value, GError **erro
   } else if (id == offsetof (GstActLearn, learner)) {
     if (g_value_get_object (value))
       exchange (self, g_value_get_object (value), error);
+  } else if (id == offsetof (GstActLearn, options)) {
+    LOCKED (self);
+    const char *options = g_value_get_string (value);
+    if (act_options_check (options, act_learner_get_next_method (self->learner), error))
+      store_text (self, &self->options, options);
   } else {
     LOCKED (self);
     const char *method = g_value_get_string (value);
@@ -378,7 +400,9 @@ store_property (GObject *object, guint id, const GValue *value, GParamSpec *spec
   LOCKED (self);
   if (is_model || is_learner)
     self->given = is_learner && g_value_get_object (value);
-  if (self->running && (is_model || is_learner || id == offsetof (GstActLearn, method)))
+  if (self->running
+      && (is_model || is_learner || id == offsetof (GstActLearn, method)
+          || id == offsetof (GstActLearn, options)))
     return FALSE;
   gst_act_set_bound (object, id, value, spec);
   return TRUE;

@@ -123,6 +123,17 @@ start_alone (Job *job)
                     &job->error);
 }
 
+/* The stream suits the model of @learner, so a model that takes that one's space takes it too. */
+static gboolean
+check_space (Job *job, ActLearner *heir, ActLearner *learner)
+{
+  g_autoptr (ActModel) next = act_learner_get_model (heir), last = act_learner_get_model (learner);
+  ActSpace *learned = act_model_get_space (next), *flowing = act_model_get_space (last);
+  g_autoptr (GError) cause = NULL;
+  return !learned || !flowing || act_space_accepts (learned, flowing, &cause)
+         || refuse (job->old, cause->message, &job->error);
+}
+
 static gboolean
 take_over (Job *job)
 {
@@ -133,8 +144,11 @@ take_over (Job *job)
     return FALSE;
 
   g_autoptr (ActLearner) heir = get_learner (job->replacement);
-  if (learner && heir && heir != learner)
-    act_learner_succeed (heir, learner);
+  if (!learner || !heir || heir == learner)
+    return TRUE;
+  if (!check_space (job, heir, learner))
+    return FALSE;
+  act_learner_succeed (heir, learner);
   return TRUE;
 }
 

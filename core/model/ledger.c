@@ -113,12 +113,12 @@ describe (const Candidate *candidate)
                            ((guint32) sum & ~FLAGS) | (path->cut_end ? ACT_ENTRY_CUT : 0) };
 }
 
-/* Whether a track with the hash @whole is listed, if it was entered as number @serial. */
+/* Whether @entry is still listed, if it was entered as number @serial. */
 static gboolean
-is_recalled (const ActLedger *self, guint32 whole, guint32 serial)
+is_recalled (const ActLedger *self, const ActLedgerEntry *entry, guint32 serial)
 {
-  return (guint64) (whole | FLAGS) * (guint32) (self->entered - serial) < (guint64) self->recall
-                                                                              << 32;
+  guint64 lot = (guint32) mix (entry->whole | FLAGS, entry->first.when) | 1;
+  return lot * (guint32) (self->entered - serial) < (guint64) self->recall << 32;
 }
 
 /* Searching */
@@ -161,6 +161,12 @@ has_same_span (const ActLedgerEntry *a, const ActLedgerEntry *b)
 }
 
 static gboolean
+is_copy (const ActLedgerEntry *a, const ActLedgerEntry *b)
+{
+  return has_same_span (a, b) && (a->whole | FLAGS) == (b->whole | FLAGS);
+}
+
+static gboolean
 is_within (const ActLedger *self, const ActLedgerEntry *entry, gint64 time)
 {
   const ActTimeline *timeline = find_timeline (self, entry->timeline);
@@ -176,7 +182,7 @@ is_part (const ActLedger *self, const Candidate *candidate, const ActLedgerEntry
   const ActLedgerEntry *own = &candidate->entry;
   if (candidate->path->cut_start && !is_within (self, entry, candidate->receipt->time))
     return is_same (own->last, entry->last);
-  if (self->stream.resumed)
+  if (self->stream.resumed || is_copy (own, entry))
     return TRUE;
   return !has_same_span (own, entry)
          && (own->first.when != entry->first.when || (own->whole | entry->whole) & ACT_ENTRY_CUT);
@@ -189,8 +195,7 @@ search (ActLedger *self, const Candidate *candidate)
   if ((gint64) get_time (candidate, 0) > self->stream.horizon)
     return NULL;
   ActLedgerEntry *entry = look_up (self, candidate->entry.whole & ~FLAGS);
-  if (entry && (entry->whole | FLAGS) == (candidate->entry.whole | FLAGS)
-      && has_same_span (entry, &candidate->entry))
+  if (entry && is_copy (entry, &candidate->entry))
     return entry;
 
   for (guint i = candidate->path->n; i-- > 0;) {
@@ -213,7 +218,7 @@ is_presumed (const ActLedger *self, const Candidate *candidate)
       || (found->whole & ACT_ENTRY_PINNED && self->stream.paths <= PINNED_PATHS))
     return FALSE;
   return candidate->path->cut_start || candidate->path->cut_end
-         || !is_recalled (self, candidate->entry.whole, found->serial);
+         || !is_recalled (self, &candidate->entry, found->serial);
 }
 
 /* Entering */
@@ -226,7 +231,7 @@ drop_unrecalled (ActLedger *self)
     ActLedgerEntry entry = *get_entry (self, i);
     if (entry.whole & ACT_ENTRY_PINNED && ++pinned > MAX_PINNED)
       entry.whole &= ~ACT_ENTRY_PINNED;
-    if (entry.whole & ACT_ENTRY_PINNED || is_recalled (self, entry.whole, entry.serial))
+    if (entry.whole & ACT_ENTRY_PINNED || is_recalled (self, &entry, entry.serial))
       *get_entry (self, --kept) = entry;
   }
   g_array_remove_range (self->entries, 0, kept);

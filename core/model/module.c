@@ -3,8 +3,12 @@
 #include "core/base/error.h"
 #include "core/model/learner.h"
 #include <dlfcn.h>
+#include <glob.h>
+#include <string.h>
 
 #define SEARCH_PATH "ACT_LEARNER_PATH"
+#define PREFIX "libact-"
+#define SUFFIX ".so"
 
 /* Returns: (transfer full): the folders of the search path, and then those beside this library: in
  * a build tree, and once installed */
@@ -35,13 +39,32 @@ find_module (const char *method, GError **error)
   gboolean is_name = g_regex_match_simple ("^[a-z0-9_-]+\\z", method, 0, 0);
   g_auto (GStrv) folders = list_folders (method);
   for (char **folder = folders; is_name && *folder; folder++) {
-    g_autofree char *path = g_strdup_printf ("%s/libact-%s.so", *folder, method);
+    g_autofree char *path = g_strdup_printf ("%s/" PREFIX "%s" SUFFIX, *folder, method);
     if (g_file_test (path, G_FILE_TEST_EXISTS))
       return g_steal_pointer (&path);
   }
   g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
                "there is no learner module for method '%s', here or in " SEARCH_PATH, method);
   return NULL;
+}
+
+GStrv
+act_module_list (void)
+{
+  g_autoptr (GStrvBuilder) methods = g_strv_builder_new ();
+  g_auto (GStrv) folders = list_folders ("*");
+  for (char **folder = folders; *folder; folder++) {
+    g_autofree char *pattern = g_strconcat (*folder, "/" PREFIX "*" SUFFIX, NULL);
+    glob_t found = { 0 };
+    glob (pattern, 0, NULL, &found);
+    for (gsize i = 0; i < found.gl_pathc; i++) {
+      const char *name = strrchr (found.gl_pathv[i], '/') + strlen ("/" PREFIX);
+      g_autofree char *method = g_strndup (name, strlen (name) - strlen (SUFFIX));
+      g_strv_builder_add (methods, method);
+    }
+    globfree (&found);
+  }
+  return g_strv_builder_end (methods);
 }
 
 static gboolean

@@ -18,4 +18,7 @@ typedef struct {
  * Returns: its subclass of #ActLearner, or %G_TYPE_INVALID on error */
 GType act_module_load (const char *method, GError **error);
 
+/* Returns: (transfer full): the methods that have a module, some perhaps more than once */
+GStrv act_module_list (void);
+
 G_END_DECLS

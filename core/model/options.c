@@ -1,5 +1,6 @@
 #include "core/model/options.h"
 #include "core/base/error.h"
+#include "core/model/module.h"
 #include <math.h>
 #include <string.h>
 
@@ -105,6 +106,34 @@ gboolean
 act_options_apply_known (GObject *object, const char *options, GError **error)
 {
   return apply_all (object, options, FALSE, error);
+}
+
+static gboolean
+suits (const char *option, const char *method, GError **error)
+{
+  GType type = act_module_load (method, error);
+  g_autoptr (GObject) learner = type == G_TYPE_INVALID ? NULL : g_object_new (type, NULL);
+  return learner && act_options_apply (learner, option, error);
+}
+
+static gboolean
+suits_any (const char *option)
+{
+  g_auto (GStrv) methods = act_module_list ();
+  for (char **method = methods; *method; method++)
+    if (suits (option, *method, NULL))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+act_options_check (const char *options, const char *method, GError **error)
+{
+  g_auto (GStrv) list = g_strsplit (options ? options : "", ",", -1);
+  for (char **option = list; *option; option++)
+    if (!suits (*option, method, NULL) && !suits_any (*option))
+      return suits (*option, method, error);
+  return TRUE;
 }
 
 char *

@@ -195,6 +195,24 @@ test_swap_is_called_off (void)
 }
 
 static void
+test_options_of_no_method_are_refused (void)
+{
+  static const char *const cases[][2] = { { "max-paths=77,behaviours=3", "" },
+                                          { "max-paths=77,max-pats=7",
+                                            "'max-pats=7' is not an option" },
+                                          { "max-paths=many", "cannot be 'many'" } };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    ActTestRun *run = act_test_prepare (LEARN, rig_traffic (3, FALSE), "");
+    rig_set_at (run, 10, "options", cases[i][0]);
+    act_test_succeeded (act_test_play (run));
+    g_autofree char *options = NULL;
+    g_object_get (act_test_element (run, "it"), "options", &options, NULL);
+    g_assert_cmpstr (options, ==, *cases[i][1] ? NULL : cases[i][0]);
+    act_assert_contains (run->warnings->str, cases[i][1]);
+  }
+}
+
+static void
 test_options_go_to_the_method_that_has_them (void)
 {
   ActTestRun *run = act_test_prepare (LEARN, rig_traffic (90, FALSE), "options=max-paths=77");
@@ -362,5 +380,7 @@ main (int argc, char **argv)
                         test_new_file_is_announced);
   g_test_add_data_func ("/methods/new-file-is-announced/classify", "actclassify",
                         test_new_file_is_announced);
+  g_test_add_func ("/methods/options-of-no-method-are-refused",
+                   test_options_of_no_method_are_refused);
   return g_test_run ();
 }

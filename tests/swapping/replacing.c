@@ -105,14 +105,17 @@ static void
 test_bad_replacement_changes_nothing (void)
 {
   g_autofree char *damaged = g_strconcat ("actlearn model=", act_test_write ("bad", "{"), NULL);
+  g_autofree char *airways = g_strconcat ("actlearn model=", act_test_path ("airways"), NULL);
+  act_test_run ("actsimsrc scene=airways num-tracks=3 ! %s ! fakesink", airways);
   const char *cases[][2] = { { damaged, "damaged" },
+                             { airways, "3-D" },
                              { "actlearn method=none", "no learner module" },
                              { "actenc", "same data" },
                              { "fakesink", "same data" } };
   const char *source = rig_traffic (20, FALSE);
   ActTestRun *plain = act_test_run (LEARN, source, act_test_path ("plain"));
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
-    ActTestRun *run = act_test_prepare (LEARN, source, act_test_path ((char[]){ "abcd"[i], 0 }));
+    ActTestRun *run = act_test_prepare (LEARN, source, act_test_path ((char[]){ "abcde"[i], 0 }));
     const char *outcome = play_replacing (run, 50, cases[i][0]);
     act_assert_contains (outcome, cases[i][1]);
     g_assert_true (g_string_equal (run->text, plain->text));
