@@ -68,7 +68,7 @@ push_bins_and_unlock (GstActCount *self)
 }
 
 static void
-take (GstActCount *self, const ActFrame *frame)
+take (GstActCount *self, const ActFrame *frame, ActTakeFlags flags)
 {
   g_autoptr (GError) error = NULL;
   if (!self->knows_live)
@@ -76,7 +76,7 @@ take (GstActCount *self, const ActFrame *frame)
   self->knows_live = TRUE;
 
   GST_OBJECT_LOCK (self);
-  act_counter_take (self->counter, frame, self->live, &error);
+  act_counter_take (self->counter, frame, flags | (self->live ? ACT_TAKE_LIVE : 0), &error);
   push_bins_and_unlock (self);
   if (error)
     gst_act_element_fail (&self->parent, error);
@@ -99,7 +99,8 @@ chain (GstActElement *element, GstBuffer *buffer)
   GstActMeta *meta = gst_act_element_get_new_meta (element, buffer);
   gst_act_silence_take (&self->silence, buffer);
   if (meta)
-    take (self, meta->frame);
+    take (self, meta->frame,
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) ? ACT_TAKE_SILENT : 0);
   if (!self->writes_csv && !element->failed)
     return gst_pad_push (element->srcpad, buffer);
   gst_buffer_unref (buffer);
@@ -134,7 +135,7 @@ take_events (GstActCount *self, GstEvent *event)
   if (!self->writes_csv)
     gst_pad_push_event (self->parent.srcpad, gst_event_ref (event));
   if (!self->parent.failed)
-    take (self, gst_act_event_get_frame (event));
+    take (self, gst_act_event_get_frame (event), 0);
   gst_event_unref (event);
   return TRUE;
 }

@@ -7,7 +7,7 @@
 #define ORDINARY_SILENCE 1.5
 #define NEGLIGIBLE_SHARE 0.01
 
-/* A time without frames is a gap in the recording, rather than a lull, if it is longer than any
+/* A time without data is a gap in the recording, rather than a lull, if it is longer than any
  * signal's cycle and if, at the recent rate, so many tracks were due that chance is no excuse. */
 #define LONGEST_LULL 300.0
 #define TRACKS_MISSED 20
@@ -124,13 +124,13 @@ begin (ActBins *self, const ActFrame *frame, gint64 now)
            act_calendar_get_end (&calendar, now));
   self->unseen =
       act_seconds_between (act_bin_get_time (self->current, self->current->from), frame->time);
-  self->time = self->last_start = frame->time;
+  self->time = self->heard = self->last_start = frame->time;
 }
 
 static void
 pass_time (ActBins *self, const ActFrame *frame, gint64 now)
 {
-  double step = act_seconds_between (self->time, frame->time);
+  double step = act_seconds_between (self->heard, frame->time);
   gboolean is_gap = step > MAX (LONGEST_LULL, TRACKS_MISSED * self->headway);
   if (is_gap)
     mark (self->current, ACT_PARTIAL_GAP);
@@ -172,7 +172,7 @@ note_source (ActBins *self, const ActEvent *event)
 }
 
 void
-act_bins_advance (ActBins *self, const ActFrame *frame)
+act_bins_advance (ActBins *self, const ActFrame *frame, gboolean silent)
 {
   gint64 now = get_second (frame->time, get_utc_offset (frame));
   if (!self->current) {
@@ -185,6 +185,8 @@ act_bins_advance (ActBins *self, const ActFrame *frame)
   } else {
     pass_time (self, frame, now);
   }
+  if (!silent)
+    self->heard = frame->time;
   for (guint i = 0; frame->events && i < frame->events->len; i++)
     if (g_array_index (frame->events, ActEvent, i).type == ACT_EVENT_SOURCE)
       note_source (self, &g_array_index (frame->events, ActEvent, i));

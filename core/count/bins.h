@@ -26,6 +26,7 @@ typedef struct {
   ActCalendar calendar;
   ActBin *current;   /* the one that is running, or %NULL between streams */
   gint64 time;       /* of the newest frame */
+  gint64 heard;      /* of the newest that was not silent */
   double unseen;     /* seconds at the start of `current` that came before the stream */
   double step;       /* the longest between frames since `current` began, in seconds */
   double headway;    /* recent mean seconds between the starts of tracks */
@@ -37,8 +38,9 @@ typedef struct {
 void act_bins_init (ActBins *self, const ActCalendar *calendar);
 void act_bins_clear (ActBins *self);
 
-/* Adds the bins up to the time of @frame, and marks those that its news of sources spoils. */
-void act_bins_advance (ActBins *self, const ActFrame *frame);
+/* Adds the bins up to the time of @frame, and marks those that its news of sources spoils. A
+ * @silent frame only passes the time for a source that says nothing. */
+void act_bins_advance (ActBins *self, const ActFrame *frame, gboolean silent);
 
 /* Notes that a track began at @time. Returns: (transfer none): its bin */
 ActBin *act_bins_enter (ActBins *self, gint64 time);

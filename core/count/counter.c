@@ -248,7 +248,7 @@ close_bins (ActCounter *self)
 }
 
 gboolean
-act_counter_take (ActCounter *self, const ActFrame *frame, gboolean live, GError **error)
+act_counter_take (ActCounter *self, const ActFrame *frame, ActTakeFlags flags, GError **error)
 {
   if (!frame->model) {
     g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
@@ -258,10 +258,10 @@ act_counter_take (ActCounter *self, const ActFrame *frame, gboolean live, GError
   if (frame->model != (GObject *) self->model || frame->space != self->space)
     adopt_model (self, frame);
   self->number = frame->number;
-  act_bins_advance (&self->bins, frame);
+  act_bins_advance (&self->bins, frame, (flags & ACT_TAKE_SILENT) != 0);
   for (guint i = 0; frame->events && i < frame->events->len; i++)
     take_event (self, &g_array_index (frame->events, ActEvent, i));
-  if (live || self->bins.queue.length > MAX_BINS || self->tallies > MAX_TALLIES)
+  if (flags & ACT_TAKE_LIVE || self->bins.queue.length > MAX_BINS || self->tallies > MAX_TALLIES)
     close_bins (self);
   return TRUE;
 }

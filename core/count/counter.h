@@ -18,9 +18,14 @@ ActCounter *act_counter_new (double interval, const char *timezone, GError **err
 void act_counter_free (ActCounter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActCounter, act_counter_free)
 
-/* Notes the time, model and events of @frame, and fails if it has no model. On a @live stream bins
- * are ready when they close. On others they wait for the final model. */
-gboolean act_counter_take (ActCounter *self, const ActFrame *frame, gboolean live, GError **error);
+typedef enum {
+  ACT_TAKE_LIVE = 1 << 0, /* bins are ready when they close, and do not wait for the final model */
+  ACT_TAKE_SILENT = 1 << 1, /* the frame only passes the time for a source that says nothing */
+} ActTakeFlags;
+
+/* Notes the time, model and events of @frame. Fails if it has no model. */
+gboolean act_counter_take (ActCounter *self, const ActFrame *frame, ActTakeFlags flags,
+                           GError **error);
 
 /* Ends the stream, which makes every bin ready. */
 void act_counter_finish (ActCounter *self);

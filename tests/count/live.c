@@ -9,6 +9,7 @@
 typedef struct {
   const GArray *traffic;
   int stall_from, stall_to; /* seconds in which the west's sends nothing */
+  int silent_from;          /* the second from which frames are marked as gaps, or 0 */
   ActMerger *merger;
   ActInlet *inlets[ARMS];
   ActTracker *trackers[ARMS];
@@ -41,6 +42,8 @@ feed (Site *site, int seconds, GstElement *source)
         film (site, arm, step);
     for (ActFrame *frame; (frame = act_merger_pop (site->merger, step * STEP, NULL));) {
       g_autoptr (GstBuffer) buffer = gst_buffer_new ();
+      if (site->silent_from && step >= site->silent_from * RATE)
+        GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_GAP);
       gst_act_meta_add (buffer, frame);
       g_signal_emit_by_name (source, "push-buffer", buffer, &flow);
     }
@@ -124,6 +127,15 @@ test_a_stalled_camera_s_bins_are_incomplete (void)
                    "0:00:00 12\n0:01:00 10 lost\n0:02:00 11 lost\n0:03:00 12\n0:04:00 8\n");
 }
 
+/* As actparse passes the time when its rows stop coming. */
+static void
+test_a_silent_source_is_not_zero_for_long (void)
+{
+  Site site = { traffic_flow (traffic_new (), 0, 40, 5), .silent_from = 70 };
+  act_assert_contains (table_describe_bins (table_parse (watch (site, 480, ""))),
+                       "0:05:00 0\n0:06:00 0 gap\n0:07:00 0 gap\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -132,5 +144,6 @@ main (int argc, char **argv)
   g_test_add_func ("/live/patience", test_a_bin_does_not_wait_for_ever);
   g_test_add_func ("/live/empty", test_an_empty_scene_is_zero);
   g_test_add_func ("/live/stall", test_a_stalled_camera_s_bins_are_incomplete);
+  g_test_add_func ("/live/silence", test_a_silent_source_is_not_zero_for_long);
   return g_test_run ();
 }

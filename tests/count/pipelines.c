@@ -1,4 +1,5 @@
 #include "tests/count/rig.h"
+#include "tests/tools/spawn.h"
 
 #define SCENE "actsimsrc scene=t-crossing num-tracks=30 ! actlearn"
 #define BALL "videotestsrc pattern=ball num-buffers=40 ! acttrack ! actlearn ! actcount name=c"
@@ -83,6 +84,29 @@ test_names_stay_text (void)
 }
 
 static void
+test_names_of_arms_and_movements (void)
+{
+  const char *model = train ();
+  const char *traffic = traffic_write (traffic_flow (traffic_new (), 0, 120, 5), NULL);
+  const char *line =
+      "filesrc location=%s ! actparse ! actclassify model=%s ! actcount" ACT_TEST_OUT;
+  GPtrArray *before = table_parse (act_test_run (line, traffic, model)->text->str);
+  char **first = before->pdata[0], **other = before->pdata[ARMS - 1];
+  g_autofree char *tool = g_test_build_filename (G_TEST_BUILT, "tools", "act-model", NULL);
+
+  spawn (
+      0, tool,
+      (const char *[]){ "name", model, "zone", first[ENTRY], "Main", other[ENTRY], "Main", NULL });
+  spawn (0, tool,
+         (const char *[]){ "name", model, "movement", first[ENTRY], first[EXIT], "Turn", NULL });
+  GPtrArray *after = table_parse (act_test_run (line, traffic, model)->text->str);
+  g_assert_cmpuint (table_sum (after, ENTRY, "Main"), ==, 12);
+  g_assert_cmpuint (table_sum (after, MOVEMENT, "Turn"), ==, 2);
+  g_assert_cmpuint (table_sum (after, 0, NULL), ==, 24);
+  g_assert_cmpuint (after->len, <, before->len);
+}
+
+static void
 test_a_second_run_begins_afresh (void)
 {
   ActTestRun *run = act_test_run (SCENE " ! actcount" ACT_TEST_OUT);
@@ -111,6 +135,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipelines/tee", test_both_from_a_tee);
   g_test_add_func ("/pipelines/video", test_video_is_passed_on);
   g_test_add_func ("/pipelines/names", test_names_stay_text);
+  g_test_add_func ("/pipelines/arms", test_names_of_arms_and_movements);
   g_test_add_func ("/pipelines/restart", test_a_second_run_begins_afresh);
   g_test_add_func ("/pipelines/mistakes", test_mistakes_are_explained);
   return g_test_run ();

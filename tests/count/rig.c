@@ -115,6 +115,8 @@ const char *
 train (void)
 {
   const char *model = act_test_path ("trained.actmodel");
+  if (g_file_test (model, G_FILE_TEST_EXISTS))
+    return model;
   act_test_run ("filesrc location=%s ! actparse ! actlearn model=%s ! fakesink",
                 traffic_write (traffic_flow (traffic_new (), 0, 480, 5), NULL), model);
   return model;
