@@ -31,13 +31,14 @@ gst_act_position_event_parse (GstEvent *event, guint64 *from, guint64 *to)
 
 /* Asks every learner downstream of @pad. None of them ends the query, so it passes all of a tee.
  *
- * Returns: the earliest position that any needs, which is 0 for the start, or %G_MAXUINT64 */
+ * Returns: the earliest position that any needs. One without a bookmark needs @fresh. */
 static inline guint64
-gst_act_resume_query_ask (GstPad *pad, const char *source)
+gst_act_resume_query_ask (GstPad *pad, const char *source, guint64 fresh)
 {
-  guint64 position = G_MAXUINT64;
+  guint64 position = fresh;
   g_autoptr (GstQuery) query = gst_query_new_custom (
-      GST_QUERY_CUSTOM, gst_structure_new (GST_ACT_RESUME, "source", G_TYPE_STRING, source, NULL));
+      GST_QUERY_CUSTOM, gst_structure_new (GST_ACT_RESUME, "source", G_TYPE_STRING, source, "fresh",
+                                           G_TYPE_UINT64, fresh, NULL));
   gst_pad_peer_query (pad, query);
   gst_structure_get_uint64 (gst_query_get_structure (query), "position", &position);
   return position;
@@ -53,11 +54,14 @@ gst_act_resume_query_get_source (GstQuery *query)
              : NULL;
 }
 
+/* A @position of 0 says that there is no bookmark. */
 static inline void
 gst_act_resume_query_answer (GstQuery *query, guint64 position)
 {
   GstStructure *fields = gst_query_writable_structure (query);
   guint64 earlier = G_MAXUINT64;
+  if (position == 0)
+    gst_structure_get_uint64 (fields, "fresh", &position);
   gst_structure_get_uint64 (fields, "position", &earlier);
   gst_structure_set (fields, "position", G_TYPE_UINT64, MIN (position, earlier), NULL);
 }
