@@ -7,7 +7,7 @@ meta_library = shared_library('gstact-1.0', 'meta.c', 'replace.c',
 meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, gst_deps])
 
 element_sources = files(
-  'camera.c', 'classify.c', 'constraints.c', 'element.c', 'enc.c', 'filter.c',
+  'camera.c', 'classify.c', 'constraints.c', 'element.c', 'enc.c', 'feeder.c', 'filter.c',
   'learn.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c', 'project.c', 'properties.c', 'reason.c',
   'regions.c', 'simsrc.c', 'track.c')
 

@@ -1,13 +1,17 @@
 /* actparse: track files and line streams to states.
  *
  *   gst-launch-1.0 -q filesrc location=tracks.csv ! actparse ! actenc types=state ! fdsink */
-#include "core/io/parser.h"
-#include "elements/element.h"
 #include "elements/elements.h"
+#include "elements/feeder.h"
 #include "elements/regions.h"
 
 /* How often a live stream is checked for silence. */
 #define BEAT (GST_SECOND / 4)
+
+/* Seconds that live rows may be late: more than a network's jitter, and less than a user's
+ * patience. */
+#define USUAL_WINDOW 1.0
+#define MAX_WINDOW 86400.0
 
 typedef enum {
   MALFORMED_AUTO,
@@ -15,15 +19,25 @@ typedef enum {
   MALFORMED_SKIP,
 } Malformed;
 
+typedef enum {
+  ORDER_AUTO,
+  ORDER_ANY,
+  ORDER_TIME,
+} Order;
+
 typedef struct {
   GstActElement parent;
   ActParserSettings settings;
   Malformed malformed;
+  Order order;
+  double reorder;
   gboolean force_live;
 
-  GstClockID pulse;   /* while a live stream runs */
-  ActParser *parser;  /* under the object lock; kept after stop, for its stats */
-  gboolean announced; /* caps and segment have been sent */
+  GstActFeeder feeder; /* its parser is kept after stop, for its stats */
+  GstClockID pulse;    /* while a live stream runs */
+  gboolean paced;      /* upstream says when time passes, so its silence means nothing */
+  gboolean prepared;   /* the parser knows what kind of input this is */
+  gboolean announced;  /* caps and segment have been sent */
   gboolean warned;
   gboolean has_time;
   gint64 time;      /* of the last frame */
@@ -38,10 +52,10 @@ static gboolean
 start (GstActElement *element, GError **error)
 {
   GstActParse *self = (GstActParse *) element;
-  self->announced = self->warned = self->has_time = FALSE;
-  g_clear_pointer (&self->parser, act_parser_free);
-  self->parser = act_parser_new (&self->settings, error);
-  return self->parser != NULL;
+  self->paced = self->prepared = self->announced = self->warned = self->has_time = FALSE;
+  g_clear_pointer (&self->feeder.parser, act_parser_free);
+  self->feeder.parser = act_parser_new (&self->settings, error);
+  return self->feeder.parser != NULL;
 }
 
 static gboolean
@@ -51,6 +65,8 @@ stop (GstActElement *element, GError **error)
   if (self->pulse)
     gst_clock_id_unschedule (self->pulse);
   g_clear_pointer (&self->pulse, gst_clock_id_unref);
+  self->announced = FALSE;
+  gst_act_feeder_clear (&self->feeder);
   return TRUE;
 }
 
@@ -78,20 +94,21 @@ push_frames (GstActParse *self, GstBufferFlags flags)
   GstFlowReturn flow = GST_FLOW_OK;
   while (flow == GST_FLOW_OK) {
     GST_OBJECT_LOCK (self);
-    ActFrame *frame = act_parser_next (self->parser, &error);
+    ActFrame *frame = act_parser_next (self->feeder.parser, &error);
     GST_OBJECT_UNLOCK (self);
     if (!frame)
       break;
     flow = push_frame (self, frame, flags);
   }
-  const GError *skipped = act_parser_get_skipped (self->parser);
+  const GError *skipped = act_parser_get_skipped (self->feeder.parser);
   if (skipped && !self->warned)
     gst_act_post (self, GST_MESSAGE_WARNING, skipped);
   self->warned = skipped != NULL;
   return error ? gst_act_element_fail (&self->parent, error) : flow;
 }
 
-/* Time spent paused, or busy with rows, is no silence. */
+/* Time spent paused, or busy with rows, is no silence. But a pipe cannot start playing until rows
+ * that wait for late ones have made a frame. */
 static void
 beat (GstElement *element, gpointer unused)
 {
@@ -101,10 +118,10 @@ beat (GstElement *element, gpointer unused)
     return;
 
   GST_OBJECT_LOCK (self);
-  gboolean waiting =
-      GST_STATE (self) == GST_STATE_PLAYING && self->announced && !self->parent.failed;
+  gboolean waiting = (GST_STATE (self) == GST_STATE_PLAYING || !self->has_time) && self->announced
+                     && !self->parent.failed;
   if (waiting)
-    act_parser_wait (self->parser, BEAT);
+    act_parser_wait (self->feeder.parser, BEAT);
   GST_OBJECT_UNLOCK (self);
   /* A silent source would never learn that downstream has had enough. */
   if (waiting && push_frames (self, GST_BUFFER_FLAG_GAP) == GST_FLOW_EOS)
@@ -128,19 +145,46 @@ start_pulse (GstActParse *self)
   gst_clock_id_wait_async (self->pulse, on_pulse, gst_object_ref (self), gst_object_unref);
 }
 
+/* Tells the parser what kind of input it has. */
+static void
+prepare (GstActParse *self)
+{
+  gboolean pulled = GST_PAD_MODE (self->parent.sinkpad) == GST_PAD_MODE_PULL;
+  gboolean live = self->force_live || gst_act_element_is_live (&self->parent);
+  gboolean sorted = self->order == ORDER_AUTO
+                        ? pulled || (!live && gst_act_feeder_has_file (&self->feeder))
+                        : self->order == ORDER_ANY;
+  ActParser *parser = self->feeder.parser;
+
+  if (live && !self->paced)
+    start_pulse (self);
+  if (sorted && !pulled)
+    gst_act_feeder_hold (&self->feeder);
+  GST_OBJECT_LOCK (self);
+  act_parser_set_lenient (
+      parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
+  if (sorted)
+    act_parser_allow_rewind (parser);
+  else if (live || self->reorder >= 0)
+    act_parser_set_window (parser, self->reorder < 0 ? USUAL_WINDOW : self->reorder,
+                           self->reorder < 0);
+  GST_OBJECT_UNLOCK (self);
+  if (pulled) {
+    g_autofree char *id = gst_pad_create_stream_id (self->parent.srcpad, GST_ELEMENT (self), NULL);
+    GstEvent *event = gst_event_new_stream_start (id);
+    gst_event_set_group_id (event, gst_util_group_id_next ());
+    gst_pad_push_event (self->parent.srcpad, event);
+  }
+}
+
 static void
 announce (GstActParse *self)
 {
   if (self->announced)
     return;
-  self->announced = TRUE;
-  gboolean live = self->force_live || gst_act_element_is_live (&self->parent);
-  if (live && !self->pulse)
-    start_pulse (self);
-  GST_OBJECT_LOCK (self);
-  act_parser_set_lenient (
-      self->parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
-  GST_OBJECT_UNLOCK (self);
+  if (!self->prepared)
+    prepare (self);
+  self->prepared = self->announced = TRUE;
 
   GstSegment segment;
   gst_segment_init (&segment, GST_FORMAT_TIME);
@@ -149,20 +193,50 @@ announce (GstActParse *self)
 }
 
 static GstFlowReturn
+push_parsed (GstActElement *element)
+{
+  announce ((GstActParse *) element);
+  return push_frames ((GstActParse *) element, 0);
+}
+
+static GstFlowReturn
 chain (GstActElement *element, GstBuffer *buffer)
 {
   GstActParse *self = (GstActParse *) element;
-  g_autoptr (GstBuffer) input = buffer;
-  GstMapInfo map;
-  if (!gst_buffer_map (input, &map, GST_MAP_READ))
-    return GST_FLOW_ERROR;
-
   announce (self);
-  act_parser_feed (self->parser, (const char *) map.data, map.size);
-  GstFlowReturn flow = push_frames (self, 0);
-  act_parser_feed (self->parser, NULL, 0);
-  gst_buffer_unmap (input, &map);
-  return flow;
+  return gst_act_feeder_take (&self->feeder, buffer);
+}
+
+static gboolean
+activate (GstPad *pad, GstObject *parent)
+{
+  GstActParse *self = (GstActParse *) parent;
+  gboolean pull =
+      !self->force_live && self->order != ORDER_TIME && gst_act_feeder_can_pull (&self->feeder);
+  return gst_pad_activate_mode (pad, pull ? GST_PAD_MODE_PULL : GST_PAD_MODE_PUSH, TRUE);
+}
+
+static gboolean
+activate_mode (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+{
+  return mode != GST_PAD_MODE_PULL
+         || gst_act_feeder_set_pulling (&((GstActParse *) parent)->feeder, active);
+}
+
+/* Takes @event, which describes the bytes and so goes no further. */
+static gboolean
+note_format (GstActParse *self, GstEvent *event)
+{
+  GstCaps *caps;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT) {
+    gst_act_feeder_note_segment (&self->feeder, event);
+  } else {
+    gst_event_parse_caps (event, &caps);
+    gst_structure_get_boolean (gst_caps_get_structure (caps, 0), "paced", &self->paced);
+  }
+  gst_event_unref (event);
+  return TRUE;
 }
 
 static gboolean
@@ -170,23 +244,23 @@ sink_event (GstActElement *element, GstEvent *event)
 {
   GstActParse *self = (GstActParse *) element;
   GstEventType type = GST_EVENT_TYPE (event);
-  if (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT) {
-    gst_event_unref (event);
-    return TRUE;
-  }
+  if (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT)
+    return note_format (self, event);
 
   if (type == GST_EVENT_FLUSH_STOP)
     self->announced = FALSE;
   else if (type != GST_EVENT_STREAM_START && GST_EVENT_IS_SERIALIZED (event))
     announce (self);
-  if (type == GST_EVENT_EOS && !element->failed) {
-    act_parser_finish (self->parser);
-    push_frames (self, 0);
-  }
-  return gst_pad_event_default (element->sinkpad, GST_OBJECT (self), event);
+  if (type == GST_EVENT_EOS)
+    gst_act_feeder_finish (&self->feeder);
+
+  gboolean passed = gst_pad_event_default (element->sinkpad, GST_OBJECT (self), event);
+  if (type == GST_EVENT_FLUSH_STOP)
+    gst_act_feeder_note_flush (&self->feeder);
+  return passed;
 }
 
-/* A seek would show a learner the same tracks twice. */
+/* A seek would show a learner the same tracks twice, or tracks without their beginnings. */
 static gboolean
 src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
@@ -196,15 +270,36 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return FALSE;
 }
 
+static gboolean
+src_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstActParse *self = (GstActParse *) parent;
+  GstQueryType type = GST_QUERY_TYPE (query);
+  GstFormat format;
+
+  if (type == GST_QUERY_POSITION || type == GST_QUERY_DURATION)
+    return gst_act_feeder_answer (&self->feeder, query);
+  if (type == GST_QUERY_SEEKING) {
+    gst_query_parse_seeking (query, &format, NULL, NULL, NULL);
+    gst_query_set_seeking (query, format, FALSE, -1, -1);
+    return TRUE;
+  }
+  if (type == GST_QUERY_LATENCY && self->force_live) {
+    gst_query_set_latency (query, TRUE, 0, GST_CLOCK_TIME_NONE);
+    return TRUE;
+  }
+  return gst_pad_query_default (pad, parent, query);
+}
+
 static void
 fill_stats (GstElement *element, GstStructure *out)
 {
-  const ActParser *parser = ((GstActParse *) element)->parser;
+  const ActParser *parser = ((GstActParse *) element)->feeder.parser;
   ActParserStats stats = parser ? act_parser_get_stats (parser) : (ActParserStats){ 0 };
   const GError *skipped = parser ? act_parser_get_skipped (parser) : NULL;
   gst_act_set_counts (out, "lines", stats.lines, "observations", stats.observations, "tracks",
                       stats.tracks, "placeholders", stats.placeholders, "repeated", stats.repeated,
-                      "malformed", stats.malformed, NULL);
+                      "wild", stats.wild, "late", stats.late, "malformed", stats.malformed, NULL);
   if (skipped)
     gst_structure_set (out, "last-skipped", G_TYPE_STRING, skipped->message, NULL);
 }
@@ -212,14 +307,14 @@ fill_stats (GstElement *element, GstStructure *out)
 static void
 finalize (GObject *object)
 {
-  g_clear_pointer (&((GstActParse *) object)->parser, act_parser_free);
+  g_clear_pointer (&((GstActParse *) object)->feeder.parser, act_parser_free);
   G_OBJECT_CLASS (gst_act_parse_parent_class)->finalize (object);
 }
 
 static const GEnumValue FORMATS[] = {
   { ACT_INPUT_AUTO, "Told by the first lines", "auto" },
-  { ACT_INPUT_CSV, "CSV with a header", "csv" },
-  { ACT_INPUT_JSONL, "JSON Lines", "jsonl" },
+  { ACT_INPUT_CSV, "CSV, or the text of MOTChallenge or KITTI", "csv" },
+  { ACT_INPUT_JSONL, "JSON objects, on lines or in an array", "jsonl" },
   { 0 },
 };
 
@@ -229,6 +324,39 @@ static const GEnumValue POLICIES[] = {
   { MALFORMED_SKIP, "Skip it, and count it in stats", "skip" },
   { 0 },
 };
+
+static const GEnumValue ORDERS[] = {
+  { ORDER_AUTO, "Any in a file, and by time in a pipe or on a live stream", "auto" },
+  { ORDER_ANY, "Any; a pipe is read to its end first", "any" },
+  { ORDER_TIME, "By time; a file is read only once", "time" },
+  { 0 },
+};
+
+static const GEnumValue DATE_ORDERS[] = {
+  { ACT_DATE_ORDER_AUTO, "Told by a day past the 12th", "auto" },
+  { ACT_DATE_ORDER_DAY_FIRST, "Day, month, year", "day-first" },
+  { ACT_DATE_ORDER_MONTH_FIRST, "Month, day, year", "month-first" },
+  { 0 },
+};
+
+static void
+bind_timing (GstActParseClass *klass)
+{
+  gst_act_bind (klass, offsetof (GstActParse, settings.date_order),
+                g_param_spec_enum ("date-order", "Date order",
+                                   "How to read a date such as 01/02/2024",
+                                   g_enum_register_static ("GstActParseDateOrder", DATE_ORDERS),
+                                   ACT_DATE_ORDER_AUTO, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, order),
+                g_param_spec_enum ("order", "Order", "The order that the rows may be in",
+                                   g_enum_register_static ("GstActParseOrder", ORDERS), ORDER_AUTO,
+                                   GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, reorder),
+                g_param_spec_double ("reorder", "Reordering window",
+                                     "Seconds of data time that a stream's rows wait for late ones "
+                                     "(-1: one second if it is live, except while it is in order)",
+                                     -1, MAX_WINDOW, -1, GST_ACT_AT_START));
+}
 
 static void
 bind_properties (GstActParseClass *klass)
@@ -291,15 +419,20 @@ gst_act_parse_class_init (GstActParseClass *klass)
   klass->chain = chain;
   klass->sink_event = sink_event;
   bind_properties (klass);
+  bind_timing (klass);
   gst_act_add_pad_template (klass, "sink", "ANY");
   gst_act_add_pad_template (klass, "src", GST_ACT_STATES_CAPS);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Track parser",
                                          "Codec/Parser/Metadata",
-                                         "Reads tracks from CSV or JSON Lines", GST_ACT_AUTHOR);
+                                         "Reads tracks from CSV, JSON or GPX", GST_ACT_AUTHOR);
 }
 
 static void
 gst_act_parse_init (GstActParse *self)
 {
+  self->feeder = (GstActFeeder){ &self->parent, push_parsed };
+  gst_pad_set_activate_function (self->parent.sinkpad, activate);
+  gst_pad_set_activatemode_function (self->parent.sinkpad, activate_mode);
   gst_pad_set_event_function (self->parent.srcpad, src_event);
+  gst_pad_set_query_function (self->parent.srcpad, src_query);
 }

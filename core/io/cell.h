@@ -5,12 +5,34 @@
 #include <glib.h>
 G_BEGIN_DECLS
 
-/* How a file writes numbers. One file has one decimal mark, which its first fraction settles;
- * that is what keeps 1.234 from being misread where points group thousands. */
+/* About 145 years in nanoseconds, so that the difference of any two times fits 64 bits. */
+#define ACT_MAX_TIME (G_MAXINT64 >> 1)
+
+typedef enum {
+  ACT_DATE_ORDER_AUTO,
+  ACT_DATE_ORDER_DAY_FIRST,
+  ACT_DATE_ORDER_MONTH_FIRST,
+} ActDateOrder;
+
+/* How a file writes numbers and dates. Each is settled by the first cell that can be read in only
+ * one way; that is what keeps 1.234 and 01/02/2024 from being misread. */
 typedef struct {
-  char mark;      /* '.' or ',', or 0 while it is open */
-  char separator; /* of the cells */
+  char separator;     /* of the cells */
+  char mark;          /* '.' or ',', or 0 while it is open */
+  char assumed_mark;  /* in a number that could be read both ways, or 0 */
+  ActDateOrder order; /* automatic while it is open */
+  gboolean assumed_day_first;
+  gboolean lacks_order; /* a date was refused because `order` is open */
+  gboolean tentative;   /* the file will be read again, so anything may be assumed */
 } ActNotation;
+
+/* Whether something that was assumed has since proved wrong. */
+static inline gboolean
+act_notation_erred (const ActNotation *self)
+{
+  return (self->mark && self->assumed_mark && self->mark != self->assumed_mark)
+         || (self->assumed_day_first && self->order == ACT_DATE_ORDER_MONTH_FIRST);
+}
 
 const char *act_cell_read_number (const char *text, ActNotation *notation, double *value);
 
@@ -18,14 +40,10 @@ const char *act_cell_read_number (const char *text, ActNotation *notation, doubl
 const char *act_cell_read_duration (const char *text, ActNotation *notation, int exponent,
                                     gint64 *time);
 
-/* Reads a number of frames at @fps a second. */
-const char *act_cell_read_frame (const char *text, ActNotation *notation, double fps, gint64 *time);
-
-/* Reads an ISO 8601 date and time, in UTC unless it has an offset. The date may come apart, as
- * @day, which is otherwise %NULL. */
-const char *act_cell_read_date (const char *day, const char *text, gint64 *time);
-
 /* Whether @text stands for a missing value, such as "", "NaN" or "n/a". */
 gboolean act_cell_is_missing (const char *text);
+
+/* Whether @text begins as a number does. */
+gboolean act_cell_is_numeric (const char *text);
 
 G_END_DECLS

@@ -10,18 +10,20 @@
  * numbers the rows. */
 static const char *const ALIASES[ACT_ROLE_COV + 2 * ACT_COV_SIDE + ACT_MAX_AXES][MAX_ALIASES] = {
   [ACT_ROLE_TIME] = { "t", "time", "timestamp", "ts", "datetime", "basedatetime", "unixtime",
-                      "epoch", "frametime", "seconds" },
+                      "epoch", "frametime", "seconds", "aispostimestamp" },
   [ACT_ROLE_DATE] = { "date", "utc" },
   [ACT_ROLE_FRAME] = { "frame", "frameid", "frameindex", "frameidx", "framenumber", "framenum",
                        "frameno" },
   [ACT_ROLE_ID] = { "trackid", "trackerid", "trajectoryid", "tripid", "id", "objectid", "objid",
                     "vehicleid", "agentid", "personid", "pedestrianid", "mmsi", "icao24", "track" },
   [ACT_ROLE_CLASS] = { "class", "classname", "label", "agenttype", "objecttype", "category",
-                       "classid" },
+                       "roitype", "detectionlabel", "classid" },
   [ACT_ROLE_ROUTE] = { "route" },
   [ACT_ROLE_SOURCE] = { "source", "camera", "sourceid", "cameraid", "sensorid" },
   [ACT_ROLE_LAT] = { "lat", "latitude" },
   [ACT_ROLE_LON] = { "lon", "longitude", "lng", "long" },
+  [ACT_ROLE_RESOLUTION] = { "resolutionwidth" },
+  { "resolutionheight" },
   [ACT_ROLE_NEAR_EDGE] = { "left", "bbleft", "bboxleft", "xmin", "x1", "xtl", "bboxx", "box0" },
   { "top", "bbtop", "bboxtop", "ymin", "y1", "ytl", "bboxy", "box1" },
   [ACT_ROLE_FAR_EDGE] = { "right", "bbright", "bboxright", "xmax", "x2", "xbr" },
@@ -52,32 +54,40 @@ static const char *const ALIASES[ACT_ROLE_COV + 2 * ACT_COV_SIDE + ACT_MAX_AXES]
   { "covzz", "zzcov", "zvar", "varz" },
 };
 
-/* Each a thousandth of the one before. */
-static const char *const TIME_UNITS[] = { "s", "ms", "us", "ns" };
-static const char *const OTHER_UNITS[] = { "sec", "seconds", "utc", "m",      "cm",  "mm",
-                                           "km",  "ft",      "px",  "pixels", "deg", "mps" };
+static const char *const TIME_UNITS[][5] = {
+  [ACT_UNIT_DAYS] = { "days" },
+  { "s", "sec", "seconds" },
+  { "ms", "msec", "millis", "milliseconds" },
+  { "us", "\xc2\xb5s", "usec", "microseconds" },
+  { "ns", "nsec", "nanoseconds" },
+};
+static const char *const OTHER_UNITS[] = { "utc", "m",      "cm",  "mm",  "km", "ft",
+                                           "px",  "pixels", "deg", "mps", NULL };
 
 /* "Time (ms)", "time_ms" and "timeMs" all have the stem "time" and the unit "ms". */
 typedef struct {
   char stem[MAX_STEM];
-  const char *unit; /* or %NULL */
+  ActTimeUnit unit;
 } Name;
 
-static const char *
-find_word (const char *const *words, guint n, const char *word, guint *index)
+ActTimeUnit
+act_time_unit_from_name (const char *text)
 {
-  for (*index = 0; *index < n && words[*index]; ++*index) {
-    if (*words[*index] == *word && strcmp (words[*index], word) == 0)
-      return words[*index];
-  }
-  return NULL;
+  char word[MAX_STEM];
+
+  g_strlcpy (word, text + strspn (text, "(["), sizeof word);
+  word[strcspn (word, ")]")] = '\0';
+  for (ActTimeUnit unit = ACT_UNIT_DAYS; unit < G_N_ELEMENTS (TIME_UNITS); unit++)
+    if (g_strv_contains (TIME_UNITS[unit], word))
+      return unit;
+  return ACT_UNIT_UNKNOWN;
 }
 
 static Name
 split_name (const char *text)
 {
   Name name = { 0 };
-  guint length = 0, last_word = 0, index;
+  guint length = 0, last_word = 0;
   gboolean bracketed = FALSE;
   for (const char *c = text; *c && length + 1 < MAX_STEM; c++) {
     gboolean letter = g_ascii_isalnum (*c) || (guchar) *c > G_MAXINT8;
@@ -90,29 +100,34 @@ split_name (const char *text)
   }
   char *word = name.stem + last_word;
   if (last_word > 0)
-    name.unit = find_word (TIME_UNITS, G_N_ELEMENTS (TIME_UNITS), word, &index);
-  if (last_word > 0
-      && (name.unit || find_word (OTHER_UNITS, G_N_ELEMENTS (OTHER_UNITS), word, &index)))
+    name.unit = act_time_unit_from_name (word);
+  if (last_word > 0 && (name.unit || g_strv_contains (OTHER_UNITS, word)))
     *word = '\0';
   return name;
 }
 
-static int
-time_exponent (const char *unit)
+static gpointer
+index_aliases (gpointer unused)
 {
-  guint thousands = 0;
-  if (unit)
-    find_word (TIME_UNITS, G_N_ELEMENTS (TIME_UNITS), unit, &thousands);
-  return 9 - 3 * (int) thousands;
+  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (ActRole role = 0; role < G_N_ELEMENTS (ALIASES); role++)
+    for (guint rank = 0; rank < MAX_ALIASES && ALIASES[role][rank]; rank++)
+      g_hash_table_insert (index, (gpointer) ALIASES[role][rank], (gpointer) &ALIASES[role][rank]);
+  return index;
 }
 
 /* Returns: the role that @stem names, or %ACT_N_ROLES. A lower @rank is a better name for it. */
 static ActRole
 find_role (const char *stem, guint *rank)
 {
-  for (ActRole role = 0; role < G_N_ELEMENTS (ALIASES); role++) {
-    if (find_word (ALIASES[role], MAX_ALIASES, stem, rank))
-      return role;
+  static GOnce once = G_ONCE_INIT;
+  const char *const *alias = g_hash_table_lookup (g_once (&once, index_aliases, NULL), stem);
+
+  if (alias) {
+    gsize index = ((const char *) alias - (const char *) ALIASES) / sizeof *alias;
+    *rank = index % MAX_ALIASES;
+    return index / MAX_ALIASES;
   }
   *rank = 0;
   const char *digits = stem + strcspn (stem, "0123456789");
@@ -151,16 +166,32 @@ act_column_map_clear (ActColumnMap *self)
 {
   for (ActRole role = 0; role < ACT_N_ROLES; role++)
     g_clear_pointer (&self->names[role], g_free);
+  self->time_unit = ACT_UNIT_UNKNOWN;
+}
+
+gboolean
+act_column_map_is_numbered (const ActColumnMap *self)
+{
+  for (ActRole role = 0; role < ACT_N_ROLES; role++) {
+    const char *name = self->names[role];
+    if (name && *name && !name[strspn (name, "0123456789")])
+      return TRUE;
+  }
+  return FALSE;
 }
 
 int
 act_columns_find (const ActRow *row, const char *name)
 {
   for (guint i = 0; *name && i < row->n; i++) {
-    if (g_ascii_strcasecmp (row->names[i], name) == 0)
+    if ((*row->names[i] | ' ') == (*name | ' ') && g_ascii_strcasecmp (row->names[i], name) == 0)
       return (int) i;
   }
-  return ACT_NO_COLUMN;
+  guint64 number;
+  return g_ascii_isdigit (*name) && row->n > 0
+                 && g_ascii_string_to_unsigned (name, 10, 1, row->n, &number, NULL)
+             ? (int) number - 1
+             : ACT_NO_COLUMN;
 }
 
 static void
@@ -263,10 +294,14 @@ act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row
   find_box (self, row);
   find_flat_cov (self, row);
 
-  const char *unit = map->time_unit;
-  if (!unit && act_columns_has (self, ACT_ROLE_TIME))
-    unit = split_name (row->names[self->of[ACT_ROLE_TIME]]).unit;
-  self->time_exponent = time_exponent (unit);
+  if (act_columns_has (self, ACT_ROLE_TIME)) {
+    Name name = split_name (row->names[self->of[ACT_ROLE_TIME]]);
+    const char *below = row->units ? row->units[self->of[ACT_ROLE_TIME]] : "";
+    self->time_unit = map->time_unit ? map->time_unit
+                      : name.unit    ? name.unit
+                                     : act_time_unit_from_name (below);
+    self->time_is_date = strstr (name.stem, "date") != NULL;
+  }
 
   guint filled = 0;
   for (ActRole role = 0; role < ACT_N_ROLES; role++) {
@@ -274,6 +309,13 @@ act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row
     self->has_spread |= role >= ACT_ROLE_DEVIATION && act_columns_has (self, role);
   }
   return filled;
+}
+
+gboolean
+act_columns_has_place (const ActColumns *self)
+{
+  return act_columns_has (self, ACT_ROLE_LAT) || has_pair (self, ACT_ROLE_POSITION)
+         || self->has_box;
 }
 
 static gboolean
@@ -302,14 +344,15 @@ act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow
       return FALSE;
   }
   gboolean timed = act_columns_has (self, ACT_ROLE_TIME) || act_columns_has (self, ACT_ROLE_FRAME);
-  gboolean placed =
-      act_columns_has (self, ACT_ROLE_LAT) || has_pair (self, ACT_ROLE_POSITION) || self->has_box;
-  return require (placed, row, "the position",
+  const char *timing = act_columns_find (row, "tracker_id") == ACT_NO_COLUMN
+                           ? "set columns=\"t=NAME\" or columns=\"frame=NAME\""
+                           : "set columns=\"frame=NAME\"; supervision's CSVSink writes none "
+                             "unless it is given custom_data={\"frame_index\": ...}";
+  return require (act_columns_has_place (self), row, "the position",
                   "set columns=\"x=NAME,y=NAME\" or columns=\"lat=NAME,lon=NAME\"", error)
          && require (!self->ragged_cov, row, "every entry of the covariance",
                      "give it as a square matrix", error)
-         && require (timed, row, "the time", "set columns=\"t=NAME\" or columns=\"frame=NAME\"",
-                     error)
+         && require (timed, row, "the time", timing, error)
          && require (act_columns_has (self, ACT_ROLE_ID) || map->names[ACT_ROLE_ID]
                          || self->has_box,
                      row, "the track's id",

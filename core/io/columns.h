@@ -18,7 +18,8 @@ typedef enum {
   ACT_ROLE_LAT,
   ACT_ROLE_LON,
   /* Each of the rest is followed by a role for each further axis. */
-  ACT_ROLE_NEAR_EDGE, /* left and top */
+  ACT_ROLE_RESOLUTION,                          /* of the image */
+  ACT_ROLE_NEAR_EDGE = ACT_ROLE_RESOLUTION + 2, /* left and top */
   ACT_ROLE_FAR_EDGE = ACT_ROLE_NEAR_EDGE + 2,
   ACT_ROLE_SIZE = ACT_ROLE_FAR_EDGE + 2,
   ACT_ROLE_POSITION = ACT_ROLE_SIZE + 2,
@@ -35,19 +36,34 @@ act_cov_role (guint row, guint column)
   return ACT_ROLE_COV + row * ACT_COV_SIDE + column;
 }
 
+/* From seconds on, each is a thousandth of the one before. */
+typedef enum {
+  ACT_UNIT_UNKNOWN,
+  ACT_UNIT_DAYS,
+  ACT_UNIT_SECONDS,
+  ACT_UNIT_MILLISECONDS,
+  ACT_UNIT_MICROSECONDS,
+  ACT_UNIT_NANOSECONDS,
+} ActTimeUnit;
+
 /* The user's choice of columns. */
 typedef struct {
   char *names[ACT_N_ROLES]; /* %NULL to go by the usual names, or empty for no column */
-  const char *time_unit;    /* or %NULL to go by the column's name */
+  ActTimeUnit time_unit;    /* unknown to go by the column's name */
 } ActColumnMap;
 
-/* Reads @text, which is "role=name,role=name" or %NULL, into the zeroed @self. */
+/* Reads @text, which is "role=name,role=name" or %NULL, over what @self holds. A name may also
+ * be the number of a column, from 1. */
 gboolean act_column_map_parse (ActColumnMap *self, const char *text, GError **error);
 void act_column_map_clear (ActColumnMap *self);
 
+/* Whether it gives any column by number. */
+gboolean act_column_map_is_numbered (const ActColumnMap *self);
+
 typedef struct {
-  int of[ACT_N_ROLES];             /* an index, or %ACT_NO_COLUMN */
-  int time_exponent;               /* the time counts units of 10^this nanoseconds */
+  int of[ACT_N_ROLES]; /* an index, or %ACT_NO_COLUMN */
+  ActTimeUnit time_unit;
+  gboolean time_is_date;           /* by its name */
   gboolean known[ACT_MAX_COLUMNS]; /* it has a role or the name of one, and so is no field */
   gboolean has_box;
   gboolean ragged_cov; /* a flat covariance is not square */
@@ -63,10 +79,15 @@ act_columns_has (const ActColumns *self, ActRole role)
   return self->of[role] != ACT_NO_COLUMN;
 }
 
+gboolean act_columns_has_place (const ActColumns *self);
+
 /* Fails, naming the remedy, unless there are columns for the time and either a box, or an id and a
  * position. */
 gboolean act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow *row,
                             GError **error);
+
+/* Returns: the unit that @text names, with or without brackets */
+ActTimeUnit act_time_unit_from_name (const char *text);
 
 /* Returns: the index of the column called @name in any case, or %ACT_NO_COLUMN */
 int act_columns_find (const ActRow *row, const char *name);

@@ -1,9 +1,13 @@
 #include "core/io/csv-reader.h"
 #include "core/base/error.h"
+#include "core/io/profile.h"
 #include <csv.h>
 #include <string.h>
 
-#define SEPARATORS ",;\t| "
+#define SEPARATORS ";\t,| "
+
+/* A row of data has at least a position. */
+#define MIN_NUMBERS 2
 
 struct _ActCsvReader {
   const ActColumnMap *map;
@@ -25,6 +29,7 @@ act_csv_reader_new (const ActColumnMap *map)
 {
   ActCsvReader *self = g_new0 (ActCsvReader, 1);
   self->map = map;
+  self->row.kind = ACT_ROW_OBJECT;
   csv_init (&self->csv, CSV_REPALL_NL);
   return self;
 }
@@ -34,13 +39,8 @@ act_csv_reader_free (ActCsvReader *self)
 {
   csv_free (&self->csv);
   g_strfreev (self->header);
+  g_strfreev (self->row.units);
   g_free (self);
-}
-
-gboolean
-act_csv_reader_has_header (const ActCsvReader *self)
-{
-  return self->header != NULL;
 }
 
 gboolean
@@ -49,11 +49,10 @@ act_csv_reader_is_open (const ActCsvReader *self)
   return self->bytes > 0;
 }
 
-static void
-on_cell (void *bytes, size_t length, void *data)
+/* The cell is in `text`, with room for its terminator. */
+static inline void
+add_cell (ActCsvReader *self, char *text, gsize length)
 {
-  ActCsvReader *self = data;
-  const char *text = bytes;
   for (; length > 0 && g_ascii_isspace (*text); length--)
     text++;
   while (length > 0 && g_ascii_isspace (text[length - 1]))
@@ -62,14 +61,23 @@ on_cell (void *bytes, size_t length, void *data)
     return;
 
   if (self->n_cells < ACT_MAX_COLUMNS) {
-    self->row.cells[self->n_cells] = self->free_text;
-    for (gsize i = 0; i < length; i++)
-      *self->free_text++ = text[i];
-    *self->free_text++ = '\0';
+    self->row.cells[self->n_cells] = text;
+    text[length] = '\0';
   }
   self->n_cells++;
   if (length > 0)
     self->n_filled = self->n_cells;
+}
+
+static void
+on_cell (void *bytes, size_t length, void *data)
+{
+  ActCsvReader *self = data;
+
+  if (length > 0)
+    memcpy (self->free_text, bytes, length);
+  add_cell (self, self->free_text, length);
+  self->free_text += length + 1;
 }
 
 static void
@@ -79,6 +87,21 @@ on_row_end (int terminator, void *data)
   self->bytes = 0;
 }
 
+/* Most lines have no quotes, and this is four times as fast as libcsv. */
+static void
+split_unquoted (ActCsvReader *self, const char *line, gsize length)
+{
+  char separator = self->row.separator, *end = self->text + length;
+
+  memcpy (self->text, line, length);
+  *end = separator;
+  for (char *cell = self->text, *c = cell; cell <= end; cell = ++c) {
+    while (*c != separator)
+      c++;
+    add_cell (self, cell, c - cell);
+  }
+}
+
 /* Adds the cells of @line to the open row, or begins a new one. Returns whether the row ended. */
 static gboolean
 split (ActCsvReader *self, const char *line, gsize length)
@@ -86,6 +109,10 @@ split (ActCsvReader *self, const char *line, gsize length)
   if (self->bytes == 0) {
     self->n_cells = self->n_filled = 0;
     self->free_text = self->text;
+    if (!memchr (line, '"', length)) {
+      split_unquoted (self, line, length);
+      return TRUE;
+    }
   }
   self->bytes += length + 1;
   if (self->bytes > ACT_MAX_LINE + 1)
@@ -110,10 +137,9 @@ act_csv_reader_fail_open_row (ActCsvReader *self, GError **error)
   drop_open_row (self);
 }
 
-/* Makes the cells of @line the row's names. Returns how many roles they fill. */
-static guint
-split_names (ActCsvReader *self, const char *line, gsize length, char separator,
-             ActColumns *columns)
+/* Makes the cells of @line the row's names. */
+static void
+split_names (ActCsvReader *self, const char *line, gsize length, char separator)
 {
   self->row.separator = separator;
   csv_set_delim (&self->csv, separator);
@@ -121,38 +147,105 @@ split_names (ActCsvReader *self, const char *line, gsize length, char separator,
     drop_open_row (self);
   self->row.n = MIN (self->n_filled, ACT_MAX_COLUMNS);
   memcpy (self->row.names, self->row.cells, self->row.n * sizeof (char *));
-  return act_columns_assign (columns, self->map, &self->row);
 }
 
-static void
-keep_header (ActCsvReader *self)
+static guint
+count_roles (const ActCsvReader *self)
 {
-  self->header = g_new0 (char *, self->row.n + 1);
+  ActColumns columns;
+  return act_columns_assign (&columns, self->map, &self->row);
+}
+
+static guint
+count_numbers (const ActCsvReader *self)
+{
+  guint n = 0;
+  double value;
+
   for (guint i = 0; i < self->row.n; i++)
-    self->row.names[i] = self->header[i] = g_strdup (self->row.names[i]);
+    n += !act_cell_read_number (self->row.cells[i], &(ActNotation){ 0 }, &value);
+  return n;
+}
+
+/* Splits @line by the separator that gets the highest @score, which is returned. Of two that tie, a
+ * comma is more likely a decimal mark. */
+static guint
+split_best (ActCsvReader *self, const char *line, gsize length,
+            guint (*score) (const ActCsvReader *))
+{
+  guint best = 0;
+  char best_separator = ',';
+
+  for (const char *separator = SEPARATORS; *separator; separator++) {
+    split_names (self, line, length, *separator);
+    guint points = score (self);
+    if (points > best) {
+      best = points;
+      best_separator = *separator;
+    }
+  }
+  split_names (self, line, length, best_separator);
+  return best;
+}
+
+static GStrv
+copy_cells (const ActRow *row, const char *const *cells)
+{
+  GStrv copy = g_new0 (char *, row->n + 1);
+
+  for (guint i = 0; i < row->n; i++)
+    copy[i] = g_strdup (cells[i]);
+  return copy;
+}
+
+/* Keeps the row's names if they are all that is needed. */
+static gboolean
+keep_header (ActCsvReader *self, GError **error)
+{
+  ActColumns columns;
+
+  act_columns_assign (&columns, self->map, &self->row);
+  if (self->n_filled > ACT_MAX_COLUMNS) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "more than %d columns", ACT_MAX_COLUMNS);
+    return FALSE;
+  }
+  if (!act_columns_check (&columns, self->map, &self->row, error))
+    return FALSE;
+  self->header = copy_cells (&self->row, self->row.names);
+  memcpy (self->row.names, self->header, self->row.n * sizeof (char *));
   self->n_columns = self->n_cells;
+  return TRUE;
 }
 
 guint
 act_csv_reader_try_header (ActCsvReader *self, const char *line, gsize length, GError **error)
 {
-  ActColumns columns;
-  guint best = 0;
-  char best_separator = *SEPARATORS;
-  for (const char *separator = SEPARATORS; *separator; separator++) {
-    guint filled = split_names (self, line, length, *separator, &columns);
-    if (filled > best) {
-      best = filled;
-      best_separator = *separator;
-    }
-  }
+  guint roles = split_best (self, line, length, count_roles);
 
-  split_names (self, line, length, best_separator, &columns);
-  if (self->n_filled > ACT_MAX_COLUMNS)
-    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "more than %d columns", ACT_MAX_COLUMNS);
-  else if (act_columns_check (&columns, self->map, &self->row, error))
-    keep_header (self);
-  return best;
+  if (act_column_map_is_numbered (self->map) && count_numbers (self) >= MIN_NUMBERS) {
+    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "the columns do not fit the first row");
+    return roles;
+  }
+  keep_header (self, error);
+  return roles;
+}
+
+gboolean
+act_csv_reader_try_data (ActCsvReader *self, const char *line, gsize length, gboolean first,
+                         GError **error)
+{
+  gboolean numbered = act_column_map_is_numbered (self->map);
+
+  if (!(first || numbered) || split_best (self, line, length, count_numbers) < MIN_NUMBERS)
+    return FALSE;
+
+  g_auto (GStrv) names = act_profile_name_columns (&self->row, numbered ? NULL : error);
+  if (!names && !numbered)
+    return FALSE;
+  for (guint i = 0; i < self->row.n; i++)
+    self->row.names[i] = names ? names[i] : "";
+  self->row.guessed = names != NULL;
+  return keep_header (self, error);
 }
 
 /* Files that were joined end to end repeat it. */
@@ -160,9 +253,20 @@ static gboolean
 repeats_header (const ActRow *row)
 {
   for (guint i = 0; i < row->n; i++) {
-    if (strcmp (row->cells[i], row->names[i]) != 0)
+    if (*row->cells[i] != *row->names[i] || strcmp (row->cells[i], row->names[i]) != 0)
       return FALSE;
   }
+  return TRUE;
+}
+
+/* No cell of a row of units is a number, as even a malformed row has some. */
+static gboolean
+keep_units (ActCsvReader *self)
+{
+  for (guint i = 0; i < self->row.n; i++)
+    if (act_cell_is_numeric (self->row.cells[i]))
+      return FALSE;
+  self->row.units = copy_cells (&self->row, self->row.cells);
   return TRUE;
 }
 
@@ -184,7 +288,7 @@ act_csv_reader_read (ActCsvReader *self, const char *line, gsize length, GError 
                  MIN (self->n_cells, self->row.n) + 1, self->n_cells, self->row.n);
     return NULL;
   }
-  if (repeats_header (&self->row))
+  if (repeats_header (&self->row) || (self->rows == 0 && !self->row.units && keep_units (self)))
     return NULL;
   self->row.renamed = self->rows++ == 0;
   return &self->row;

@@ -30,6 +30,30 @@ act_entry_read_number (ActEntry *self, ActRole role, double *value, GError **err
       self, role, act_cell_read_number (act_entry_get (self, role), &self->notation, value), error);
 }
 
+double
+act_entry_peek (const ActEntry *self, int column)
+{
+  ActNotation notation = self->notation;
+  double value;
+
+  return column == ACT_NO_COLUMN
+                 || act_cell_read_number (self->row->cells[column], &notation, &value)
+             ? NAN
+             : value;
+}
+
+gboolean
+act_entry_read_degrees (ActEntry *self, double degrees[2], GError **error)
+{
+  return act_entry_read_number (self, ACT_ROLE_LAT, &degrees[0], error)
+         && act_entry_read_number (self, ACT_ROLE_LON, &degrees[1], error)
+         && act_entry_check (self, ACT_ROLE_LAT,
+                             fabs (degrees[0]) <= 90 ? NULL : "is not a latitude in degrees", error)
+         && act_entry_check (self, ACT_ROLE_LON,
+                             fabs (degrees[1]) <= 360 ? NULL : "is not a longitude in degrees",
+                             error);
+}
+
 /* Reads where a box begins and how long it is along @axis. */
 static gboolean
 read_side (ActEntry *self, guint axis, float *start, float *length, GError **error)

@@ -31,6 +31,12 @@ gboolean act_entry_check (const ActEntry *self, ActRole role, const char *proble
 
 gboolean act_entry_read_number (ActEntry *self, ActRole role, double *value, GError **error);
 
+/* Returns: the number in @column, or NaN if there is none. It settles nothing about the file. */
+double act_entry_peek (const ActEntry *self, int column);
+
+/* Reads the latitude and the longitude. */
+gboolean act_entry_read_degrees (ActEntry *self, double degrees[2], GError **error);
+
 gboolean act_entry_read_box (ActEntry *self, ActBox *box, GError **error);
 
 /* Reads whatever there is of the velocity, the deviations and the covariance. */

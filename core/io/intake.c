@@ -1,34 +1,29 @@
 #include "core/io/intake.h"
-#include "core/track/clock.h"
 #include "core/vision/associator.h"
-
-/* So many rows in order on an earlier clock confirm that it was reset. */
-#define CONFIRMING_ROWS 8
 
 /* Trackers write boxes without an id until they are sure of them. It is a detector's file if none
  * has an id in this many instants, or in %ACT_MAX_DETECTIONS rows. */
 #define DECIDING_INSTANTS 16
 
-/* A live row may be this much more delayed than the row before it. */
-#define GRACE (2 * ACT_SECOND)
-
 typedef struct {
-  ActObservation observation; /* it owns its id */
+  ActObservation observation;
   guint64 line;
 } Held;
 
 struct _ActIntake {
-  ActTracker *tracker;
+  const ActBasis *basis;
+  double timeout;
   ActRefuseFunc refuse;
   gpointer data;
-  gboolean stopped;
+  ActSpace *space; /* both are made at the first object */
+  ActTracker *tracker;
+  gboolean closed;
   ActIntakeStats stats;
 
-  ActClock clock;
-  GArray *late; /* Held: those that may be on a new clock */
-
-  gint64 silence;   /* nanoseconds waited since the last observation */
-  gboolean guessed; /* whether the tracker has since been advanced, to `guess` */
+  gboolean open; /* more may come at `time` */
+  gint64 time;
+  gboolean observed; /* the tracker has had something at `time` */
+  gboolean guessed;  /* it has since been advanced, to `guess` */
   gint64 guess;
 
   gboolean has_ids, detecting;
@@ -37,43 +32,15 @@ struct _ActIntake {
   GHashTable *associators; /* by source */
 };
 
-static void
-held_clear (gpointer data)
-{
-  g_free ((char *) ((Held *) data)->observation.id);
-}
-
-static GArray *
-held_array_new (void)
-{
-  GArray *array = g_array_new (FALSE, FALSE, sizeof (Held));
-  g_array_set_clear_func (array, held_clear);
-  return array;
-}
-
-static void
-hold (GArray *array, const ActObservation *observation, guint64 line)
-{
-  Held held = { *observation, line };
-  held.observation.id = g_strdup (observation->id);
-  g_array_append_val (array, held);
-}
-
-static const ActObservation *
-get_newest (const GArray *array)
-{
-  return array->len > 0 ? &g_array_index (array, Held, array->len - 1).observation : NULL;
-}
-
 ActIntake *
-act_intake_new (ActTracker *tracker, ActRefuseFunc refuse, gpointer data)
+act_intake_new (const ActBasis *basis, double timeout, ActRefuseFunc refuse, gpointer data)
 {
   ActIntake *self = g_new0 (ActIntake, 1);
-  self->tracker = tracker;
+  self->basis = basis;
+  self->timeout = timeout;
   self->refuse = refuse;
   self->data = data;
-  self->late = held_array_new ();
-  self->boxes = held_array_new ();
+  self->boxes = g_array_new (FALSE, FALSE, sizeof (Held));
   self->associators =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) act_associator_free);
   return self;
@@ -82,7 +49,8 @@ act_intake_new (ActTracker *tracker, ActRefuseFunc refuse, gpointer data)
 void
 act_intake_free (ActIntake *self)
 {
-  g_array_unref (self->late);
+  g_clear_pointer (&self->tracker, act_tracker_free);
+  g_clear_pointer (&self->space, act_space_unref);
   g_array_unref (self->boxes);
   g_hash_table_unref (self->associators);
   g_free (self);
@@ -91,27 +59,31 @@ act_intake_free (ActIntake *self)
 ActIntakeStats
 act_intake_get_stats (const ActIntake *self)
 {
-  return self->stats;
+  ActIntakeStats stats = self->stats;
+  if (self->tracker)
+    stats.tracker = act_tracker_get_stats (self->tracker);
+  return stats;
 }
 
-/* Takes @error. */
-static void
-refuse (ActIntake *self, guint64 line, GError *error)
+ActFrame *
+act_intake_pop (ActIntake *self)
 {
-  self->stopped = self->stopped || !self->refuse (self->data, line, error);
-  g_error_free (error);
+  return self->tracker ? act_tracker_pop (self->tracker) : NULL;
 }
 
-static gboolean
+static void
 observe (ActIntake *self, const ActObservation *observation, guint64 line)
 {
-  GError *error = NULL;
-  gboolean taken = !self->stopped && act_tracker_observe (self->tracker, observation, &error);
+  g_autoptr (GError) error = NULL;
 
-  self->stats.observations += taken;
-  if (error)
-    refuse (self, line, error);
-  return taken;
+  if (self->closed)
+    return;
+  if (!act_tracker_observe (self->tracker, observation, &error)) {
+    self->refuse (self->data, line, error);
+    return;
+  }
+  self->stats.observations++;
+  self->observed |= observation->time == self->time;
 }
 
 /* The @n @rows are of one time and source. */
@@ -129,30 +101,29 @@ associate (ActIntake *self, Held *rows, guint n)
                        detections, n);
   for (guint i = 0; i < n; i++)
     if (detections[i].has_id) {
-      rows[i].observation.id = g_strdup_printf ("%" G_GUINT64_FORMAT, detections[i].id);
+      g_autofree char *id = g_strdup_printf ("%" G_GUINT64_FORMAT, detections[i].id);
+      rows[i].observation.id = id;
       observe (self, &rows[i].observation, rows[i].line);
     } else {
       self->stats.untracked++;
     }
 }
 
-static int
-compare_views (gconstpointer a, gconstpointer b)
+static gboolean
+share_view (const GArray *boxes, guint i, guint j)
 {
-  const ActObservation *x = a, *y = b;
-  return x->time != y->time ? (x->time > y->time) - (x->time < y->time)
-                            : g_strcmp0 (x->source, y->source);
+  const ActObservation *a = &g_array_index (boxes, Held, i).observation;
+  const ActObservation *b = &g_array_index (boxes, Held, j).observation;
+  return a->time == b->time && a->source == b->source;
 }
 
-static void
-release_boxes (ActIntake *self)
+void
+act_intake_drain (ActIntake *self)
 {
   GArray *boxes = self->boxes;
 
-  g_array_sort (boxes, compare_views);
   for (guint first = 0, end = 1; first < boxes->len; end++)
-    if (end == boxes->len
-        || compare_views (&g_array_index (boxes, Held, first), &g_array_index (boxes, Held, end))) {
+    if (end == boxes->len || !share_view (boxes, first, end)) {
       associate (self, &g_array_index (boxes, Held, first), end - first);
       first = end;
     }
@@ -162,18 +133,12 @@ release_boxes (ActIntake *self)
 static void
 take_box (ActIntake *self, const ActObservation *observation, guint64 line)
 {
-  const ActObservation *newest = get_newest (self->boxes);
+  Held held = { *observation, line };
 
-  if (newest && newest->time < observation->time) {
-    self->detecting = self->detecting || ++self->instants == DECIDING_INSTANTS
-                      || self->boxes->len >= ACT_MAX_DETECTIONS;
-    if (self->detecting)
-      release_boxes (self);
-  }
   if (self->has_ids || self->boxes->len >= ACT_MAX_OPEN_TRACKS)
     self->stats.untracked++;
   else
-    hold (self->boxes, observation, line);
+    g_array_append_val (self->boxes, held);
 }
 
 /* The input's own ids take over from any that were made up. */
@@ -188,74 +153,83 @@ begin_ids (ActIntake *self)
 }
 
 static void
-take (ActIntake *self, const ActObservation *observation, guint64 line)
+begin_tracking (ActIntake *self, const ActObservation *first)
 {
-  GError *error = NULL;
+  ActSpace space = self->basis->space;
 
+  if (space.kind == ACT_SPACE_GEOGRAPHIC) {
+    space.lat = first->position[0];
+    space.lon = first->position[1];
+  }
+  self->space = act_space_new (&space);
+  self->tracker = act_tracker_new (self->space, FALSE, self->timeout);
+  if (self->basis->utc)
+    act_tracker_set_utc (self->tracker, self->basis->utc_offset);
+}
+
+static void
+take_object (ActIntake *self, ActObservation *observation, guint64 line)
+{
+  if (!self->tracker)
+    begin_tracking (self, observation);
+  if (self->space->kind == ACT_SPACE_GEOGRAPHIC)
+    act_space_project (self->space, observation->position[0], observation->position[1],
+                       observation->position);
   if (observation->id && !self->has_ids)
     begin_ids (self);
-  if (self->clock.instants > 0
-      && !act_check_time_order (self->clock.newest, observation->time, &error)) {
-    refuse (self, line, error);
-    return;
-  }
   if (self->guessed && observation->time <= self->guess)
     act_tracker_reset_clock (self->tracker, observation->source);
   self->guessed = FALSE;
-  self->silence = 0;
-  if (!observation->id)
+  if (observation->id)
+    observe (self, observation, line);
+  else
     take_box (self, observation, line);
-  else if (!observe (self, observation, line))
-    return;
-  act_clock_add (&self->clock, observation);
-}
-
-/* Unless the clock has just been reset, they are refused. */
-static void
-release_late (ActIntake *self)
-{
-  for (guint i = 0; i < self->late->len; i++) {
-    const Held *held = &g_array_index (self->late, Held, i);
-    take (self, &held->observation, held->line);
-  }
-  g_array_set_size (self->late, 0);
 }
 
 void
-act_intake_add (ActIntake *self, const ActObservation *observation, guint64 line, gboolean lenient)
+act_intake_complete_before (ActIntake *self, gint64 time)
 {
-  const ActObservation *late = get_newest (self->late);
-
-  if (late
-      && (observation->time < late->time
-          || !act_clock_is_far_back (&self->clock, observation->time)))
-    release_late (self);
-  if (self->late->len == 0 && !act_clock_may_be_reset (&self->clock, observation, lenient)) {
-    take (self, observation, line);
+  if (!self->open || self->time >= time)
     return;
+  if (self->boxes->len > 0) {
+    self->detecting = self->detecting || ++self->instants == DECIDING_INSTANTS
+                      || self->boxes->len >= ACT_MAX_DETECTIONS;
+    if (self->detecting)
+      act_intake_drain (self);
   }
-  hold (self->late, observation, line);
-  if (self->late->len < CONFIRMING_ROWS)
+  if (self->observed && self->boxes->len == 0 && !self->closed)
+    act_tracker_advance (self->tracker, self->time);
+  self->open = self->observed = FALSE;
+}
+
+void
+act_intake_add (ActIntake *self, ActSighting *sighting)
+{
+  act_intake_complete_before (self, sighting->observation.time);
+  if (self->closed || (!self->tracker && sighting->kind != ACT_ROW_OBJECT))
     return;
-  release_boxes (self);
-  act_tracker_reset_clock (self->tracker, self->clock.source);
-  self->clock = (ActClock){ 0 };
-  release_late (self);
+  self->open = TRUE;
+  self->time = sighting->observation.time;
+  if (sighting->kind == ACT_ROW_OBJECT) {
+    take_object (self, &sighting->observation, sighting->line);
+  } else if (sighting->kind == ACT_ROW_TICK) {
+    self->observed = TRUE;
+  } else {
+    act_intake_drain (self);
+    act_tracker_set_source (self->tracker, sighting->observation.source);
+    act_tracker_lose_source (self->tracker);
+    self->open = self->observed = FALSE;
+  }
 }
 
 /* Time is guessed only once that can cut no track in two, since rows may just be held up. */
 void
-act_intake_wait (ActIntake *self, gint64 nanoseconds)
+act_intake_guess (ActIntake *self, gint64 time)
 {
-  gint64 time;
-
-  self->silence += nanoseconds;
-  if (self->silence <= GRACE || self->clock.instants == 0
-      || __builtin_add_overflow (self->clock.newest, self->silence - GRACE, &time))
-    return;
   if (self->detecting)
-    release_boxes (self);
-  if (self->boxes->len > 0 || !act_tracker_is_empty_at (self->tracker, time))
+    act_intake_drain (self);
+  if (!self->tracker || self->closed || self->boxes->len > 0
+      || !act_tracker_is_empty_at (self->tracker, time))
     return;
   act_tracker_advance (self->tracker, time);
   self->guessed = TRUE;
@@ -263,8 +237,18 @@ act_intake_wait (ActIntake *self, gint64 nanoseconds)
 }
 
 void
-act_intake_drain (ActIntake *self)
+act_intake_reset (ActIntake *self, const char *source)
 {
-  release_boxes (self);
-  release_late (self);
+  act_intake_drain (self);
+  if (self->tracker && !self->closed)
+    act_tracker_reset_clock (self->tracker, source);
+  self->open = self->observed = self->guessed = FALSE;
+}
+
+void
+act_intake_close (ActIntake *self, ActEndReason reason)
+{
+  if (self->tracker && !self->closed)
+    act_tracker_finish (self->tracker, reason);
+  self->closed = TRUE;
 }

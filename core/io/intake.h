@@ -1,34 +1,48 @@
-/* What comes between a file's observations and the tracker: telling a clock reset from rows that
- * are out of order, and giving ids to boxes that have none. Both hold a few rows back. */
+/* Hands sightings that are in time order to the tracker. It projects fixes, and gives ids to boxes
+ * that have none. */
 #pragma once
+#include "core/io/sighting.h"
 #include "core/track/tracker.h"
 G_BEGIN_DECLS
 
 typedef struct _ActIntake ActIntake;
 
-/* Told of each observation that cannot be taken. Returns: whether to go on */
-typedef gboolean (*ActRefuseFunc) (gpointer data, guint64 line, const GError *error);
+/* Told of each sighting that cannot be taken. */
+typedef void (*ActRefuseFunc) (gpointer data, guint64 line, const GError *error);
 
 typedef struct {
   guint64 observations; /* that the tracker took */
   guint64 untracked;    /* boxes that had no id and were given none */
+  ActTrackerStats tracker;
 } ActIntakeStats;
 
-/* It borrows @tracker. */
-ActIntake *act_intake_new (ActTracker *tracker, ActRefuseFunc refuse, gpointer data);
+/* It borrows @basis, and reads it at the first object. For @timeout, see act_tracker_new(). */
+ActIntake *act_intake_new (const ActBasis *basis, double timeout, ActRefuseFunc refuse,
+                           gpointer data);
 void act_intake_free (ActIntake *self);
 
-/* Takes @observation from @line. If it has a box, its id may be %NULL. A @lenient stream cannot be
- * sorted afterwards, so there any lasting leap back in time is a reset. */
-void act_intake_add (ActIntake *self, const ActObservation *observation, guint64 line,
-                     gboolean lenient);
+/* It may change @sighting. */
+void act_intake_add (ActIntake *self, ActSighting *sighting);
 
-/* Deals with all that is held, at the end of the input. */
+/* Says that no more sightings come from before @time. */
+void act_intake_complete_before (ActIntake *self, gint64 time);
+
+/* Says that it is probably @time by now, though the source is silent. */
+void act_intake_guess (ActIntake *self, gint64 time);
+
+/* Says that the clock of @source has been set back. */
+void act_intake_reset (ActIntake *self, const char *source);
+
+/* Deals with the boxes that are held. */
 void act_intake_drain (ActIntake *self);
 
-ActIntakeStats act_intake_get_stats (const ActIntake *self);
+/* Takes no more sightings. The open tracks end for @reason, after the frames that are still to
+ * come. */
+void act_intake_close (ActIntake *self, ActEndReason reason);
 
-/* See act_parser_wait(). */
-void act_intake_wait (ActIntake *self, gint64 nanoseconds);
+/* Returns: (transfer full) (nullable): the oldest complete frame */
+ActFrame *act_intake_pop (ActIntake *self);
+
+ActIntakeStats act_intake_get_stats (const ActIntake *self);
 
 G_END_DECLS

@@ -1,51 +1,45 @@
 #include "core/io/observer.h"
 #include "core/base/error.h"
-#include "core/io/entry.h"
+#include "core/io/date.h"
+#include "core/io/fields.h"
+#include "core/io/names.h"
+#include "core/io/profile.h"
+#include "core/io/timing.h"
 #include <math.h>
-#include <string.h>
 
-#define FIRST_DAY "1970-01-01" /* makes a time of day count seconds from midnight */
 #define AIS_NO_LATITUDE 91
-#define DEEPSTREAM_NO_ID "18446744073709551615"
+#define AIS_NO_LONGITUDE 181
 
 struct _ActObserver {
-  const ActColumnMap *map;
+  char *columns;
+  ActColumnMap own_map, map; /* the user's; and the same over that of the profile */
   GStrv wanted_fields;
-  double fps;
   const char *source;
-  GHashTable *names; /* text as written, to its interned normal form */
   ActAnchor anchor;
   guint width, height; /* of the image, or 0 */
+  GHashTable *names;
 
   ActEntry entry;
-  gboolean bound; /* its columns suit the row's names, and have all that is needed */
+  const ActProfile *profile;
+  gboolean bound;    /* the columns suit the row's names, and have all that is needed */
+  int ignore_column; /* see #ActProfile */
 
-  gboolean settled; /* `space` and `dated` are final */
-  ActSpace *space;
+  ActTiming timing;
+  gboolean timed; /* `timing` is final */
+  ActBasis basis;
+  ActFields fields;
   gboolean anchored; /* positions come from boxes */
-  gboolean dated;    /* times are written as dates */
-  gboolean utc;
-  int field_columns[ACT_MAX_FIELDS];
-  gboolean fields_bound; /* `field_columns` suit the row's names */
+  gboolean settled;  /* `basis`, `fields` and `anchored` are final */
+  gboolean fields_bound;
 
-  ActObservation observation;
-  char id[ACT_MAX_NAME + 1];
+  ActSighting sighting;
+  ActSighting earliest;    /* of those skimmed; its time is the highest until there is one */
+  const char *last_source; /* of an object, if `timed` */
+  gboolean many_sources;
 };
 
-ActObserver *
-act_observer_new (const ActColumnMap *map, const char *fields, double fps, const char *source)
-{
-  ActObserver *self = g_new0 (ActObserver, 1);
-  self->map = map;
-  self->wanted_fields = fields ? g_strsplit (fields, ",", -1) : NULL;
-  self->fps = fps;
-  self->source = g_intern_string (source);
-  self->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  return self;
-}
-
-gboolean
-act_observer_set_image (ActObserver *self, const char *size, ActAnchor anchor, GError **error)
+static gboolean
+read_image_size (ActObserver *self, const char *size, GError **error)
 {
   g_auto (GStrv) sides = g_strsplit (size ? size : "", "x", -1);
   guint64 width = 0, height = 0;
@@ -60,100 +54,97 @@ act_observer_set_image (ActObserver *self, const char *size, ActAnchor anchor, G
   }
   self->width = width;
   self->height = height;
-  self->anchor = anchor;
   return TRUE;
+}
+
+ActObserver *
+act_observer_new (const ActParserSettings *settings, GError **error)
+{
+  g_autoptr (ActObserver) self = g_new0 (ActObserver, 1);
+
+  self->columns = g_strdup (settings->columns);
+  self->wanted_fields = settings->fields ? g_strsplit (settings->fields, ",", -1) : NULL;
+  for (char **name = self->wanted_fields; name && *name; name++)
+    g_strstrip (*name);
+  self->source = g_intern_string (settings->source);
+  self->anchor = settings->anchor;
+  self->names = act_names_new ();
+  self->timing.fps = settings->fps;
+  self->entry.notation.order = settings->date_order;
+  self->earliest.observation.time = G_MAXINT64;
+  return act_column_map_parse (&self->own_map, self->columns, error)
+                 && read_image_size (self, settings->image_size, error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
 act_observer_free (ActObserver *self)
 {
+  g_free (self->columns);
+  act_column_map_clear (&self->own_map);
+  act_column_map_clear (&self->map);
   g_strfreev (self->wanted_fields);
   g_hash_table_unref (self->names);
-  g_clear_pointer (&self->space, act_space_unref);
   g_free (self);
 }
 
-ActSpace *
-act_observer_get_space (const ActObserver *self)
+const ActColumnMap *
+act_observer_get_map (const ActObserver *self)
 {
-  return self->space;
+  return &self->own_map;
 }
 
-gboolean
-act_observer_is_utc (const ActObserver *self)
+const ActBasis *
+act_observer_get_basis (const ActObserver *self)
 {
-  return self->utc;
+  return &self->basis;
+}
+
+static void
+adopt_profile (ActObserver *self, const ActProfile *profile)
+{
+  self->profile = profile;
+  act_column_map_clear (&self->map);
+  act_column_map_parse (&self->map, profile->columns, NULL);
+  act_column_map_parse (&self->map, self->columns, NULL);
+  if (!self->entry.notation.order)
+    self->entry.notation.order = profile->order;
+}
+
+/* Asked for, DL Streamer writes its empty frames, with no list of objects. */
+static gboolean
+is_empty_frame (const ActObserver *self)
+{
+  const ActColumns *columns = &self->entry.columns;
+  return act_columns_has (columns, ACT_ROLE_RESOLUTION) && !act_columns_has_place (columns);
 }
 
 static gboolean
-read_degrees (ActObserver *self, double *lat, double *lon, GError **error)
-{
-  return act_entry_read_number (&self->entry, ACT_ROLE_LAT, lat, error)
-         && act_entry_read_number (&self->entry, ACT_ROLE_LON, lon, error)
-         && act_entry_check (&self->entry, ACT_ROLE_LAT,
-                             fabs (*lat) <= 90 ? NULL : "is not a latitude in degrees", error)
-         && act_entry_check (&self->entry, ACT_ROLE_LON,
-                             fabs (*lon) <= 360 ? NULL : "is not a longitude in degrees", error);
-}
-
-/* NaN unless @text is a number. */
-static float
-read_field (const ActObserver *self, const char *text)
-{
-  ActNotation notation = self->entry.notation;
-  double value;
-  return act_cell_read_number (text, &notation, &value) || fabs (value) > G_MAXFLOAT
-             ? NAN
-             : (float) value;
-}
-
-static void
-add_field (ActSpace *space, const char *name)
-{
-  g_autofree char *lower = g_ascii_strdown (name, -1);
-  const char *interned = g_intern_string (lower);
-  for (guint i = 0; i < space->n_fields; i++) {
-    if (space->fields[i] == interned)
-      return;
-  }
-  if (space->n_fields < ACT_MAX_FIELDS)
-    space->fields[space->n_fields++] = interned;
-}
-
-/* A column whose first value is missing may prove numeric, so it gets any room that is left. */
-static void
-find_fields (const ActObserver *self, ActSpace *space)
+bind_columns (ActObserver *self, GError **error)
 {
   const ActRow *row = self->entry.row;
-  for (int pass = 0; pass < 2; pass++) {
-    for (guint i = 0; i < row->n; i++) {
-      const char *cell = row->cells[i];
-      gboolean suits = pass == 0 ? !isnan (read_field (self, cell)) : act_cell_is_missing (cell);
-      if (suits && !self->entry.columns.known[i] && *row->names[i])
-        add_field (space, row->names[i]);
-    }
+  const ActProfile *profile = act_profile_find (row);
+
+  if (profile != self->profile)
+    adopt_profile (self, profile);
+  act_columns_assign (&self->entry.columns, &self->map, row);
+  self->entry.notation.separator = row->separator;
+  self->ignore_column =
+      profile->ignore[0] ? act_columns_find (row, profile->ignore[0]) : ACT_NO_COLUMN;
+  self->fields_bound = FALSE;
+  if (row->kind != ACT_ROW_OBJECT || is_empty_frame (self)) {
+    self->bound = FALSE;
+    return TRUE;
   }
+  self->bound = act_columns_check (&self->entry.columns, &self->map, row, error);
+  return self->bound;
 }
 
-static gboolean
-pick_fields (const ActObserver *self, ActSpace *space, GError **error)
+static double
+peek (const ActObserver *self, ActRole role)
 {
-  for (char **name = self->wanted_fields; *name; name++) {
-    gboolean absent = act_columns_find (self->entry.row, g_strstrip (*name)) == ACT_NO_COLUMN;
-    if (space->n_fields == ACT_MAX_FIELDS || (absent && self->entry.row->separator)) {
-      g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING, "fields: \"%s\" is %s", *name,
-                   absent ? "not a column" : "past the limit of " G_STRINGIFY (ACT_MAX_FIELDS));
-      return FALSE;
-    }
-    add_field (space, *name);
-  }
-  return TRUE;
-}
-
-static gboolean
-is_time_of_day (const char *text)
-{
-  return text[strspn (text, "0123456789")] == ':';
+  return act_entry_peek (&self->entry, self->entry.columns.of[role]);
 }
 
 /* MOTChallenge has columns for a position on the ground, and fills them with -1. */
@@ -166,68 +157,47 @@ is_anchored (const ActObserver *self)
     return FALSE;
   return !act_columns_has (&entry->columns, ACT_ROLE_NEAR_EDGE)
          || !act_entry_has (entry, ACT_ROLE_POSITION)
-         || (read_field (self, act_entry_get (entry, ACT_ROLE_POSITION)) == -1
-             && read_field (self, act_entry_get (entry, ACT_ROLE_POSITION + 1)) == -1);
+         || (peek (self, ACT_ROLE_POSITION) == -1 && peek (self, ACT_ROLE_POSITION + 1) == -1);
 }
 
-/* Takes the space and the kind of time from this row, until a row proves good. */
-static gboolean
-settle (ActObserver *self, GError **error)
+static void
+choose_space (ActObserver *self, ActSpace *space)
 {
+  double width = self->width > 0 ? self->width : peek (self, ACT_ROLE_RESOLUTION);
+  double height = self->width > 0 ? self->height : peek (self, ACT_ROLE_RESOLUTION + 1);
+
+  *space = (ActSpace){ .axes = 2 };
+  space->axes += !self->anchored && act_entry_has (&self->entry, ACT_ROLE_POSITION + 2);
+  if (act_columns_has (&self->entry.columns, ACT_ROLE_LAT))
+    space->kind = ACT_SPACE_GEOGRAPHIC;
+  else if (width >= 1 && height >= 1 && MAX (width, height) <= ACT_MAX_IMAGE_SIDE)
+    *space = (ActSpace){ ACT_SPACE_IMAGE, space->axes, .width = (guint) width,
+                         .height = (guint) height };
+}
+
+/* Takes the basis from this row, until confirm_basis(). */
+static gboolean
+propose_basis (ActObserver *self, GError **error)
+{
+  static const char *const NONE[] = { NULL };
+  const char *const *wanted = (const char *const *) self->wanted_fields;
+
   self->anchored = is_anchored (self);
-  ActSpace space = { .axes = !self->anchored && act_entry_has (&self->entry, ACT_ROLE_POSITION + 2)
-                                 ? 3
-                                 : 2 };
-  if (act_columns_has (&self->entry.columns, ACT_ROLE_LAT)) {
-    space.kind = ACT_SPACE_GEOGRAPHIC;
-    if (!read_degrees (self, &space.lat, &space.lon, error))
-      return FALSE;
-  } else if (self->width > 0) {
-    space = (ActSpace){ ACT_SPACE_IMAGE, space.axes, .width = self->width, .height = self->height };
-  }
-  if (!self->wanted_fields)
-    find_fields (self, &space);
-  else if (!pick_fields (self, &space, error))
-    return FALSE;
-  g_clear_pointer (&self->space, act_space_unref);
-  self->space = act_space_new (&space);
-
-  gint64 time;
-  const char *text = act_entry_get (&self->entry, ACT_ROLE_TIME);
-  self->dated = g_ascii_isdigit (*text) && strpbrk (text, ":/T");
-  self->utc =
-      (self->dated && (!is_time_of_day (text) || act_entry_has (&self->entry, ACT_ROLE_DATE)))
-      || !act_cell_read_date (NULL, act_entry_get (&self->entry, ACT_ROLE_DATE), &time);
-  return TRUE;
+  choose_space (self, &self->basis.space);
+  self->fields_bound = FALSE;
+  return act_fields_choose (&self->fields, &self->entry,
+                            wanted || !self->profile->no_fields ? wanted : NONE, error);
 }
 
-static gboolean
-read_time (ActObserver *self, GError **error)
+static void
+confirm_basis (ActObserver *self)
 {
-  gint64 *time = &self->observation.time;
-  const char *text = act_entry_get (&self->entry, ACT_ROLE_TIME);
-  if (self->dated) {
-    const char *day = act_entry_has (&self->entry, ACT_ROLE_DATE)
-                          ? act_entry_get (&self->entry, ACT_ROLE_DATE)
-                          : FIRST_DAY;
-    return act_entry_check (&self->entry, ACT_ROLE_TIME,
-                            act_cell_read_date (is_time_of_day (text) ? day : NULL, text, time),
-                            error);
-  }
-  if (act_columns_has (&self->entry.columns, ACT_ROLE_TIME))
-    return act_entry_check (&self->entry, ACT_ROLE_TIME,
-                            act_cell_read_duration (text, &self->entry.notation,
-                                                    self->entry.columns.time_exponent, time),
-                            error);
-  if (self->fps == 0) {
-    g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
-                 "the time is given in frames; set the property fps, as in \"actparse fps=25\"");
-    return FALSE;
-  }
-  text = act_entry_get (&self->entry, ACT_ROLE_FRAME);
-  return act_entry_check (&self->entry, ACT_ROLE_FRAME,
-                          act_cell_read_frame (text, &self->entry.notation, self->fps, time),
-                          error);
+  self->settled = TRUE;
+  self->basis.utc = self->timing.utc;
+  self->basis.utc_offset = self->timing.utc_offset;
+  self->basis.space.n_fields = self->fields.n;
+  for (guint i = 0; i < self->fields.n; i++)
+    self->basis.space.fields[i] = g_intern_string (self->fields.names[i]);
 }
 
 static gboolean
@@ -241,128 +211,168 @@ has_box (const ActObserver *self)
 static gboolean
 read_position (ActObserver *self, GError **error)
 {
-  double *position = self->observation.position, lat, lon;
+  ActObservation *observation = &self->sighting.observation;
+  ActBox *box = &observation->box;
   guint axis = 0;
-  ActBox *box = &self->observation.box;
+
   *box = (ActBox){ 0 };
   if ((self->anchored || has_box (self)) && !act_entry_read_box (&self->entry, box, error))
     return FALSE;
   if (self->anchored) {
-    act_observation_set_box (&self->observation, *box, self->anchor);
+    act_observation_set_box (observation, *box, self->anchor);
     return TRUE;
   }
-  if (self->space->kind == ACT_SPACE_GEOGRAPHIC) {
-    if (!read_degrees (self, &lat, &lon, error))
+  if (self->basis.space.kind == ACT_SPACE_GEOGRAPHIC) {
+    if (!act_entry_read_degrees (&self->entry, observation->position, error))
       return FALSE;
-    act_space_project (self->space, lat, lon, position);
     axis = 2;
   }
-  for (; axis < self->space->axes; axis++) {
-    if (!act_entry_read_number (&self->entry, ACT_ROLE_POSITION + axis, &position[axis], error))
+  for (; axis < self->basis.space.axes; axis++)
+    if (!act_entry_read_number (&self->entry, ACT_ROLE_POSITION + axis,
+                                &observation->position[axis], error))
       return FALSE;
-  }
-  return TRUE;
-}
-
-static const char *
-check_text (const char *text)
-{
-  if (strlen (text) > ACT_MAX_NAME)
-    return "is longer than " G_STRINGIFY (ACT_MAX_NAME) " bytes";
-  return g_utf8_validate (text, -1, NULL) ? NULL : "is not UTF-8; save the file as UTF-8";
-}
-
-static gboolean
-read_name (ActObserver *self, ActRole role, const char **name, GError **error)
-{
-  const char *text = act_entry_get (&self->entry, role);
-  *name = *text ? g_hash_table_lookup (self->names, text) : NULL;
-  if (*name || !*text)
-    return TRUE;
-  gboolean full = g_hash_table_size (self->names) == ACT_MAX_NAMES;
-  if (!act_entry_check (
-          &self->entry, role,
-          full ? "is past the limit of " G_STRINGIFY (ACT_MAX_NAMES) " classes, routes and sources"
-               : check_text (text),
-          error))
-    return FALSE;
-  g_autofree char *normal = g_utf8_normalize (text, -1, G_NORMALIZE_NFC);
-  *name = g_intern_string (normal);
-  g_hash_table_insert (self->names, g_strdup (text), (gpointer) *name);
-  return TRUE;
-}
-
-/* Tables that hold ids as floating point write 12 as 12.0. */
-static gboolean
-read_id (ActObserver *self, GError **error)
-{
-  const char *text = act_columns_has (&self->entry.columns, ACT_ROLE_ID)
-                         ? act_entry_get (&self->entry, ACT_ROLE_ID)
-                     : has_box (self) ? ""
-                                      : "0";
-  if (!act_entry_check (&self->entry, ACT_ROLE_ID, check_text (text), error))
-    return FALSE;
-  char *end = g_stpcpy (self->id, text);
-  char *mark = self->id + (*text == '-');
-  while (g_ascii_isdigit (*mark))
-    mark++;
-  if (mark > self->id && mark + 2 == end && (*mark == '.' || *mark == ',') && mark[1] == '0')
-    *mark = '\0';
-  gboolean none = act_cell_is_missing (self->id) || strcmp (self->id, "-1") == 0
-                  || strcmp (self->id, DEEPSTREAM_NO_ID) == 0;
-  self->observation.id = none ? NULL : self->id;
   return TRUE;
 }
 
 static gboolean
 is_placeholder (const ActObserver *self)
 {
-  return (!self->observation.id && !has_box (self))
-         || (act_entry_has (&self->entry, ACT_ROLE_LAT)
-             && read_field (self, act_entry_get (&self->entry, ACT_ROLE_LAT)) == AIS_NO_LATITUDE);
+  const ActEntry *entry = &self->entry;
+
+  if (self->ignore_column != ACT_NO_COLUMN
+      && g_str_equal (entry->row->cells[self->ignore_column], self->profile->ignore[1]))
+    return TRUE;
+  if (!act_columns_has (&entry->columns, ACT_ROLE_LAT))
+    return !self->sighting.observation.id && !has_box (self);
+  return !self->sighting.observation.id
+         || (self->profile->ais && !act_entry_has (entry, ACT_ROLE_LAT))
+         || (*act_entry_get (entry, ACT_ROLE_LAT) == '9'
+             && peek (self, ACT_ROLE_LAT) == AIS_NO_LATITUDE)
+         || (g_str_has_prefix (act_entry_get (entry, ACT_ROLE_LON), "181")
+             && peek (self, ACT_ROLE_LON) == AIS_NO_LONGITUDE && self->profile->ais);
 }
 
-static void
-read_fields (ActObserver *self)
-{
-  for (guint i = 0; i < self->space->n_fields; i++) {
-    int *column = &self->field_columns[i];
-    if (!self->fields_bound)
-      *column = act_columns_find (self->entry.row, self->space->fields[i]);
-    self->observation.fields[i] =
-        *column == ACT_NO_COLUMN ? NAN : read_field (self, self->entry.row->cells[*column]);
-  }
-  self->fields_bound = TRUE;
-}
-
+/* Each camera's own events count from its own start, but their dates agree. */
 static gboolean
-bind_columns (ActObserver *self, GError **error)
+read_time (ActObserver *self, GError **error)
 {
-  act_columns_assign (&self->entry.columns, self->map, self->entry.row);
-  self->entry.notation.separator = self->entry.row->separator;
-  self->fields_bound = FALSE;
-  self->bound = act_columns_check (&self->entry.columns, self->map, self->entry.row, error);
-  return self->bound;
+  gint64 *time = &self->sighting.observation.time, date, shifted;
+
+  if (!self->timed)
+    act_timing_settle (&self->timing, &self->entry);
+  if (!act_timing_read (&self->timing, &self->entry, time, error)) {
+    if (!self->timed && self->entry.notation.lacks_order && error)
+      (*error)->code = ACT_ERROR_SETTING;
+    return FALSE;
+  }
+  if (self->entry.row->own && self->timing.utc && self->many_sources
+      && !act_date_read (NULL, act_entry_get (&self->entry, ACT_ROLE_DATE), &self->entry.notation,
+                         &date)
+      && !__builtin_sub_overflow (date, self->timing.utc_offset, &shifted)
+      && ABS (shifted / 2) < ACT_MAX_TIME / 2)
+    *time = shifted;
+  return TRUE;
 }
 
-const ActObservation *
-act_observer_read (ActObserver *self, const ActRow *row, GError **error)
+/* A tick, or news of the source. The tracker has one clock, so among several sources news of one
+ * is passed over. */
+static ActSighting *
+read_signal (ActObserver *self, GError **error)
 {
-  ActObservation *observation = &self->observation;
-  self->entry.row = row;
-  if ((row->renamed || !self->bound) && !bind_columns (self, error))
+  ActSighting *sighting = &self->sighting;
+
+  sighting->kind = self->entry.row->kind == ACT_ROW_OBJECT ? ACT_ROW_TICK : self->entry.row->kind;
+  sighting->id[0] = '\0';
+  sighting->id_length = 0;
+  sighting->observation.id = sighting->observation.class_name = NULL;
+  sighting->observation.source = self->last_source;
+  if (!self->timed || (self->many_sources && sighting->kind != ACT_ROW_TICK))
     return NULL;
-  if (!read_id (self, error) || is_placeholder (self) || (!self->settled && !settle (self, error)))
+  return read_time (self, error) ? sighting : NULL;
+}
+
+/* Reads what act_observer_skim() promises. */
+static ActSighting *
+read_identity (ActObserver *self, const ActRow *row, GError **error)
+{
+  ActObservation *observation = &self->sighting.observation;
+  ActEntry *entry = &self->entry;
+
+  entry->row = row;
+  if ((row->renamed || !self->bound || row->kind != ACT_ROW_OBJECT) && !bind_columns (self, error))
     return NULL;
-  if (!read_time (self, error) || !read_position (self, error)
-      || !act_entry_read_gaussian (&self->entry, self->space->axes, observation, error)
-      || !read_name (self, ACT_ROLE_CLASS, &observation->class_name, error)
-      || !read_name (self, ACT_ROLE_ROUTE, &observation->route, error)
-      || !read_name (self, ACT_ROLE_SOURCE, &observation->source, error))
+  if (!self->bound)
+    return read_signal (self, error);
+  self->sighting.kind = ACT_ROW_OBJECT;
+  if (!act_names_read_id (entry, has_box (self) ? "" : "0", &self->sighting, error)
+      || is_placeholder (self)
+      || !act_names_read (self->names, entry, ACT_ROLE_CLASS, &observation->class_name, error)
+      || !act_names_read (self->names, entry, ACT_ROLE_SOURCE, &observation->source, error))
     return NULL;
   if (!observation->source)
     observation->source = self->source;
-  read_fields (self);
-  self->settled = TRUE;
-  return observation;
+  self->many_sources |= self->timed && observation->source != self->last_source;
+  self->last_source = observation->source;
+  if (!read_time (self, error))
+    return NULL;
+  self->timed = TRUE;
+  return &self->sighting;
+}
+
+ActSighting *
+act_observer_read (ActObserver *self, const ActRow *row, GError **error)
+{
+  ActSighting *sighting = read_identity (self, row, error);
+  if (!sighting || sighting->kind != ACT_ROW_OBJECT)
+    return sighting;
+
+  ActObservation *observation = &sighting->observation;
+  if ((!self->settled && !propose_basis (self, error)) || !read_position (self, error)
+      || !act_entry_read_gaussian (&self->entry, self->basis.space.axes, observation, error)
+      || !act_names_read (self->names, &self->entry, ACT_ROLE_ROUTE, &observation->route, error))
+    return NULL;
+  if (!self->fields_bound)
+    act_fields_bind (&self->fields, row);
+  self->fields_bound = TRUE;
+  act_fields_read (&self->fields, &self->entry, self->profile->ais, observation->fields);
+  if (!self->settled)
+    confirm_basis (self);
+  return sighting;
+}
+
+ActSighting *
+act_observer_skim (ActObserver *self, const ActRow *row, GError **error)
+{
+  self->entry.notation.tentative = TRUE;
+  ActSighting *sighting = read_identity (self, row, error);
+  if (!sighting || sighting->kind != ACT_ROW_OBJECT)
+    return sighting;
+
+  if (act_sighting_compare (sighting, &self->earliest) < 0) {
+    if (!propose_basis (self, error))
+      return NULL;
+    act_sighting_copy (&self->earliest, sighting);
+  }
+  if (!self->entry.notation.mark)
+    read_position (self, NULL);
+  return sighting;
+}
+
+gboolean
+act_observer_erred (const ActObserver *self)
+{
+  return act_notation_erred (&self->entry.notation);
+}
+
+gboolean
+act_observer_rewind (ActObserver *self, double step, GError **error)
+{
+  ActNotation *notation = &self->entry.notation;
+
+  if (!act_observer_erred (self) && self->earliest.observation.time < G_MAXINT64)
+    confirm_basis (self);
+  self->earliest.observation.time = G_MAXINT64;
+  self->timed = self->many_sources = FALSE;
+  *notation = (ActNotation){ .mark = notation->mark, .order = notation->order };
+  return act_timing_check_step (&self->timing, step, error);
 }

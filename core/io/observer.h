@@ -1,41 +1,38 @@
-/* Makes observations of rows. The first good row settles the space, and the kind of time. */
+/* Makes sightings of rows. The first good row settles their basis and the kind of time. */
 #pragma once
 #include "core/io/columns.h"
-#include "core/track/tracker.h"
+#include "core/io/settings.h"
+#include "core/io/sighting.h"
 G_BEGIN_DECLS
-
-/* The most bytes in an id or a name. */
-#define ACT_MAX_NAME 255
-
-/* The most classes, routes and sources in a stream. They are interned, and so never freed. */
-#define ACT_MAX_NAMES 10000
 
 typedef struct _ActObserver ActObserver;
 
-/**
- * act_observer_new:
- * @map: it must outlive the observer
- * @fields: (nullable): the columns to keep as fields, or %NULL for the first numeric ones
- * @fps: frames a second, or 0 if not known
- * @source: (nullable): for rows that name none
- */
-ActObserver *act_observer_new (const ActColumnMap *map, const char *fields, double fps,
-                               const char *source);
+/* Returns: (transfer full) (nullable): %NULL if a setting is malformed */
+ActObserver *act_observer_new (const ActParserSettings *settings, GError **error);
 void act_observer_free (ActObserver *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActObserver, act_observer_free)
 
-/* Says which point of a box is the position, and that positions are pixels of an image of @size,
- * such as "1920x1080", unless that is %NULL. */
-gboolean act_observer_set_image (ActObserver *self, const char *size, ActAnchor anchor,
-                                 GError **error);
+/* Returns: (transfer none): the user's choice of columns */
+const ActColumnMap *act_observer_get_map (const ActObserver *self);
 
-/* A box without an id gives an observation whose id is %NULL.
+/* Returns: (transfer none): what holds once there has been a sighting of an object */
+const ActBasis *act_observer_get_basis (const ActObserver *self);
+
+/* Returns: (transfer none) (nullable): the sighting, but for its line; or %NULL if @row is a
+ * placeholder, or with @error set if it cannot be read. Only %ACT_ERROR_INPUT leaves hope for later
+ * rows. */
+ActSighting *act_observer_read (ActObserver *self, const ActRow *row, GError **error);
+
+/* The same for a first look, which reads only the kind, time, id, class and source. It learns how
+ * the file writes numbers and dates, and takes the basis from the earliest row. */
+ActSighting *act_observer_skim (ActObserver *self, const ActRow *row, GError **error);
+
+/* Whether rows have been skimmed on an assumption that has proved wrong. */
+gboolean act_observer_erred (const ActObserver *self);
+
+/* Says that the rows will start over. Their mean @step is as in #ActFindings.
  *
- * Returns: (transfer none) (nullable): the observation; or %NULL if @row is a placeholder, or with
- * @error set if it cannot be read. Only %ACT_ERROR_INPUT leaves hope for later rows. */
-const ActObservation *act_observer_read (ActObserver *self, const ActRow *row, GError **error);
-
-/* These two hold once there has been an observation. */
-ActSpace *act_observer_get_space (const ActObserver *self);
-gboolean act_observer_is_utc (const ActObserver *self);
+ * Returns: %FALSE if the times cannot be trusted */
+gboolean act_observer_rewind (ActObserver *self, double step, GError **error);
 
 G_END_DECLS

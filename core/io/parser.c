@@ -1,129 +1,61 @@
+/* bytes -> reader -> observer -> [sorter] -> window -> intake -> frames
+ *
+ * An input that can be rewound is first surveyed, which decides whether it needs the sorter. */
 #include "core/io/parser.h"
 #include "core/base/error.h"
-#include "core/io/csv-reader.h"
-#include "core/io/intake.h"
-#include "core/io/jsonl-reader.h"
-#include "core/io/lines.h"
 #include "core/io/observer.h"
-#include <string.h>
+#include "core/io/reader.h"
+#include "core/io/scout.h"
+#include "core/io/sorter.h"
+#include "core/io/window.h"
 
-#define MAX_TITLE_LINES 100
+/* Rough shares of a whole job's time, for showing progress. */
+#define SURVEY_SHARE 0.05
+#define GATHER_SHARE 0.15
+
+typedef enum {
+  SURVEYING,
+  SURVEYED, /* until it is rewound */
+  STREAMING,
+  GATHERING,
+  REPLAYING,
+  CLOSED,
+} Stage;
 
 struct _ActParser {
-  ActInputFormat format; /* no longer automatic once a line has told */
-  double timeout;
+  ActInputFormat format;
   gboolean lenient;
-  ActColumnMap map;
+  Stage stage;
+  const char *all; /* the whole input, or %NULL */
+  gsize size;
 
-  ActLines lines;
-  guint64 row_line; /* where the current row began */
-  ActCsvReader *csv;
-  ActJsonlReader *jsonl;
+  ActReader *reader;
   ActObserver *observer;
-  ActTracker *tracker; /* both are made at the first observation */
+  ActScout *scout;   /* or %NULL */
+  ActSorter *sorter; /* or %NULL */
+  ActWindow *window;
   ActIntake *intake;
+  guint64 rows; /* in this reading */
+  int epoch;
 
-  GError *no_header; /* why the line most like a header is none */
-  guint header_likeness;
-
-  gboolean closed;
   GError *error; /* what closed it, or else the last that was skipped */
   gboolean failed;
   ActParserStats stats;
 };
 
-ActParser *
-act_parser_new (const ActParserSettings *settings, GError **error)
-{
-  g_autoptr (ActParser) self = g_new0 (ActParser, 1);
-  self->format = settings->format;
-  self->timeout = settings->timeout;
-  self->csv = act_csv_reader_new (&self->map);
-  self->jsonl = act_jsonl_reader_new ();
-  self->observer = act_observer_new (&self->map, settings->fields, settings->fps, settings->source);
-  return act_column_map_parse (&self->map, settings->columns, error)
-                 && act_observer_set_image (self->observer, settings->image_size, settings->anchor,
-                                            error)
-             ? g_steal_pointer (&self)
-             : NULL;
-}
-
-void
-act_parser_free (ActParser *self)
-{
-  g_clear_pointer (&self->intake, act_intake_free);
-  g_clear_pointer (&self->tracker, act_tracker_free);
-  act_observer_free (self->observer);
-  act_csv_reader_free (self->csv);
-  g_free (self->jsonl);
-  act_column_map_clear (&self->map);
-  g_clear_error (&self->no_header);
-  g_clear_error (&self->error);
-  g_free (self);
-}
-
-void
-act_parser_set_lenient (ActParser *self, gboolean lenient)
-{
-  self->lenient = lenient;
-}
-
-void
-act_parser_feed (ActParser *self, const char *bytes, gsize n)
-{
-  self->lines.at = bytes;
-  self->lines.end = n > 0 ? bytes + n : bytes;
-}
-
-void
-act_parser_wait (ActParser *self, gint64 nanoseconds)
-{
-  if (self->intake && !self->closed)
-    act_intake_wait (self->intake, nanoseconds);
-}
-
-void
-act_parser_finish (ActParser *self)
-{
-  self->lines.ended = TRUE;
-}
-
-ActParserStats
-act_parser_get_stats (const ActParser *self)
-{
-  ActParserStats stats = self->stats;
-  ActTrackerStats tracked =
-      self->tracker ? act_tracker_get_stats (self->tracker) : (ActTrackerStats){ 0 };
-  stats.lines = self->lines.number;
-  stats.tracks = tracked.tracks;
-  stats.repeated = tracked.repeated;
-  ActIntakeStats taken = self->intake ? act_intake_get_stats (self->intake) : (ActIntakeStats){ 0 };
-  stats.observations = taken.observations - tracked.repeated;
-  stats.placeholders += taken.untracked;
-  return stats;
-}
-
-const GError *
-act_parser_get_skipped (const ActParser *self)
-{
-  return self->failed ? NULL : self->error;
-}
-
-static void
-close_stream (ActParser *self, ActEndReason reason)
-{
-  self->closed = TRUE;
-  if (self->tracker)
-    act_tracker_finish (self->tracker, reason);
-}
-
+/* Takes @error. */
 static void
 stop_with (ActParser *self, GError *error)
 {
+  if (self->failed) {
+    g_error_free (error);
+    return;
+  }
   g_clear_error (&self->error);
   self->error = error;
   self->failed = TRUE;
-  close_stream (self, ACT_END_INTERRUPTED);
+  self->stage = CLOSED;
+  act_intake_close (self->intake, ACT_END_INTERRUPTED);
 }
 
 /* Messages quote the input, which may be any bytes. */
@@ -135,179 +67,332 @@ locate (guint64 line, const GError *error)
                       g_str_has_prefix (message, "column ") ? "," : ":", message);
 }
 
-static gboolean
-reject_row (gpointer data, guint64 line, const GError *error)
+static void
+reject (ActParser *self, guint64 line, const GError *error, gboolean fatal)
+{
+  if (fatal) {
+    stop_with (self, locate (line, error));
+  } else if (!self->failed) {
+    g_clear_error (&self->error);
+    self->error = locate (line, error);
+  }
+}
+
+static void
+reject_refused (gpointer data, guint64 line, const GError *error)
 {
   ActParser *self = data;
   self->stats.malformed++;
-  if (!self->lenient || error->code != ACT_ERROR_INPUT) {
-    stop_with (self, locate (line, error));
-    return FALSE;
-  }
+  reject (self, line, error, !self->lenient);
+}
+
+static void
+reject_late (gpointer data, guint64 line, const GError *error)
+{
+  ActParser *self = data;
+  g_autoptr (GError) advised =
+      g_error_new (error->domain, error->code, "%s, or set %s", error->message,
+                   self->lenient ? "reorder to the seconds that rows may be late"
+                                 : "order=any to have a pipe's rows sorted at its end");
+  self->stats.late++;
+  if (!self->lenient)
+    act_window_drain (self->window);
+  reject (self, line, advised, !self->lenient);
+}
+
+ActParser *
+act_parser_new (const ActParserSettings *settings, GError **error)
+{
+  ActObserver *observer = act_observer_new (settings, error);
+  if (!observer)
+    return NULL;
+
+  ActParser *self = g_new0 (ActParser, 1);
+  self->format = settings->format;
+  self->stage = STREAMING;
+  self->observer = observer;
+  self->reader = act_reader_new (self->format, act_observer_get_map (observer));
+  self->intake =
+      act_intake_new (act_observer_get_basis (observer), settings->timeout, reject_refused, self);
+  self->window = act_window_new (self->intake, reject_late, self);
+  return self;
+}
+
+void
+act_parser_free (ActParser *self)
+{
+  act_window_free (self->window);
+  act_intake_free (self->intake);
+  g_clear_pointer (&self->sorter, act_sorter_free);
+  g_clear_pointer (&self->scout, act_scout_free);
+  act_reader_free (self->reader);
+  act_observer_free (self->observer);
   g_clear_error (&self->error);
-  self->error = locate (line, error);
+  g_free (self);
+}
+
+void
+act_parser_set_lenient (ActParser *self, gboolean lenient)
+{
+  self->lenient = lenient;
+}
+
+void
+act_parser_set_window (ActParser *self, double seconds, gboolean as_needed)
+{
+  act_window_set_width (self->window, seconds, as_needed);
+}
+
+void
+act_parser_allow_rewind (ActParser *self)
+{
+  g_clear_pointer (&self->scout, act_scout_free);
+  self->scout = act_scout_new ();
+  self->stage = SURVEYING;
+}
+
+gboolean
+act_parser_rewind (ActParser *self)
+{
+  if (self->stage != SURVEYED)
+    return FALSE;
+
+  GError *error = NULL;
+  gboolean erred = act_observer_erred (self->observer);
+  ActFindings findings = act_scout_conclude (self->scout);
+  act_reader_free (self->reader);
+  self->reader = act_reader_new (self->format, act_observer_get_map (self->observer));
+  self->rows = 0;
+  self->stage = findings.in_order ? STREAMING : GATHERING;
+  if (!act_observer_rewind (self->observer, erred ? 0 : findings.step, &error))
+    stop_with (self, error);
+  else if (erred)
+    act_parser_allow_rewind (self);
+  else if (self->stage == GATHERING)
+    self->sorter = act_sorter_new (findings.newest_first);
   return TRUE;
 }
 
-/* A whole @row may begin with a # too, as an id or a spreadsheet's #VALUE! does. */
-static gboolean
-is_comment (const char *line, const ActRow *row)
+void
+act_parser_feed (ActParser *self, const char *bytes, gsize n)
 {
-  return (*line == '#' && (!row || line[1] == ' ')) || g_str_has_prefix (line, "//")
-         || g_str_has_prefix (line, "```");
+  act_reader_feed (self->reader, bytes, n);
 }
 
-/* Returns: (nullable): what the first @line shows the input to be, if that is not read here */
-static const char *
-name_foreign_format (const char *line, gsize length)
+void
+act_parser_finish (ActParser *self)
 {
-  if (g_str_has_prefix (line, "\x1f\x8b"))
-    return "the input is compressed with gzip; unpack it first";
-  if (g_str_has_prefix (line, "\xff\xfe") || g_str_has_prefix (line, "\xfe\xff"))
-    return "the input is UTF-16; save it as UTF-8";
-  if (g_str_has_prefix (line, "PK\x03\x04"))
-    return "the input is a spreadsheet or a zip archive; save it as CSV";
-  if (g_str_has_prefix (line, "<?xml") || g_str_has_prefix (line, "<gpx"))
-    return "the input is XML; convert it to CSV or JSON Lines";
-  if (*line == '[' && strchr ("{", line[1 + strspn (line + 1, " \t")]))
-    return "the input is one JSON array; write one object on each line, as jq -c '.[]' does";
-  return memchr (line, '\0', length)
-             ? "the input is not text; it must be CSV or JSON Lines in UTF-8"
-             : NULL;
+  act_reader_finish (self->reader);
 }
 
 static void
-seek_header (ActParser *self, const char *line, gsize length)
+feed_all (ActParser *self)
 {
-  g_autoptr (GError) error = NULL;
-  guint likeness = act_csv_reader_try_header (self->csv, line, length, &error);
-  if (!error) {
-    self->format = ACT_INPUT_CSV;
+  act_parser_feed (self, self->all, self->size);
+  act_parser_finish (self);
+}
+
+void
+act_parser_feed_all (ActParser *self, const char *bytes, gsize n)
+{
+  self->all = bytes ? bytes : "";
+  self->size = n;
+  act_parser_allow_rewind (self);
+  feed_all (self);
+}
+
+void
+act_parser_discard (ActParser *self)
+{
+  act_reader_discard (self->reader);
+}
+
+void
+act_parser_wait (ActParser *self, gint64 nanoseconds)
+{
+  if (self->stage == STREAMING)
+    act_window_wait (self->window, nanoseconds);
+}
+
+static void
+close_stream (ActParser *self, ActEndReason reason)
+{
+  act_window_drain (self->window);
+  act_intake_close (self->intake, reason);
+  self->stage = CLOSED;
+}
+
+void
+act_parser_interrupt (ActParser *self)
+{
+  close_stream (self, ACT_END_INTERRUPTED);
+}
+
+double
+act_parser_get_progress (const ActParser *self, double share)
+{
+  double before = self->scout ? SURVEY_SHARE : 0;
+
+  if (self->stage <= SURVEYED)
+    return SURVEY_SHARE * share;
+  if (self->stage == GATHERING)
+    return before + GATHER_SHARE * share;
+  if (self->sorter) {
+    before += GATHER_SHARE;
+    share = act_sorter_get_progress (self->sorter);
+  }
+  return 1 - (1 - before) * (1 - share);
+}
+
+ActParserStats
+act_parser_get_stats (const ActParser *self)
+{
+  ActParserStats stats = self->stats;
+  ActIntakeStats taken = act_intake_get_stats (self->intake);
+
+  stats.lines = act_reader_count_lines (self->reader);
+  stats.tracks = taken.tracker.tracks;
+  stats.repeated = taken.tracker.repeated;
+  stats.wild = taken.tracker.wild;
+  stats.observations = taken.observations - stats.repeated;
+  stats.placeholders += taken.untracked;
+  return stats;
+}
+
+const GError *
+act_parser_get_skipped (const ActParser *self)
+{
+  return self->failed ? NULL : self->error;
+}
+
+static void
+pass_on (ActParser *self, const ActSighting *sighting, int epoch)
+{
+  if (epoch != self->epoch || sighting->kind == ACT_ROW_RESET)
+    act_window_reset (self->window, sighting->observation.source);
+  self->epoch = epoch;
+  if (sighting->kind != ACT_ROW_RESET)
+    act_window_add (self->window, sighting, self->lenient);
+}
+
+static void
+take_sighting (ActParser *self, ActSighting *sighting)
+{
+  if (self->stage == SURVEYING) {
+    act_scout_add (self->scout, sighting, self->rows);
     return;
   }
-  if (!self->no_header || likeness > self->header_likeness) {
-    if (likeness == 0)
-      g_prefix_error (&error, "no header such as t,id,x,y was found: ");
-    g_clear_error (&self->no_header);
-    self->no_header = locate (self->row_line, error);
-    self->header_likeness = likeness;
-  }
-  if (self->lines.number > MAX_TITLE_LINES)
-    stop_with (self, g_steal_pointer (&self->no_header));
+
+  GError *error = NULL;
+  int epoch =
+      self->scout ? act_scout_get_epoch (self->scout, sighting->observation.source, self->rows) : 0;
+  sighting->line = act_reader_get_line (self->reader);
+  if (self->stage == STREAMING)
+    pass_on (self, sighting, epoch);
+  else if (sighting->kind != ACT_ROW_RESET
+           && !act_sorter_add (self->sorter, sighting, epoch, &error))
+    stop_with (self, error);
 }
 
-static gboolean
-has_begun (const ActParser *self)
-{
-  return self->format == ACT_INPUT_JSONL || act_csv_reader_has_header (self->csv);
-}
-
-/* Looks at a line that comes before any row. */
+/* The survey ends where the real reading will, and leaves the error to that. */
 static void
-read_preamble (ActParser *self, const char *line, gsize length)
+take_error (ActParser *self, const GError *error)
 {
-  const char *first = line + strspn (line, " \t");
-  if (self->format == ACT_INPUT_AUTO && *first == '{')
-    self->format = ACT_INPUT_JSONL;
-  else if (*first)
-    seek_header (self, line, length);
-}
+  gboolean fatal =
+      !self->lenient || error->code != ACT_ERROR_INPUT || act_reader_is_done (self->reader);
 
-static const ActRow *
-read_row (ActParser *self, const char *line, gsize length, GError **error)
-{
-  if (length > ACT_MAX_LINE) {
-    g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "longer than %d bytes", ACT_MAX_LINE);
-    return NULL;
-  }
-  if (!has_begun (self)) {
-    read_preamble (self, line, length);
-    if (self->format != ACT_INPUT_JSONL)
-      return NULL;
-  }
-  if (self->format == ACT_INPUT_JSONL)
-    return act_jsonl_reader_read (self->jsonl, line, error);
-
-  const ActRow *row = act_csv_reader_read (self->csv, line, length, error);
-  /* On a live stream, one stray quote must not swallow the rows after it. */
-  if (self->lenient && act_csv_reader_is_open (self->csv))
-    act_csv_reader_fail_open_row (self->csv, error);
-  return row;
-}
-
-static void
-observe_row (ActParser *self, const ActRow *row, GError **error)
-{
-  const ActObservation *observation = act_observer_read (self->observer, row, error);
-  if (!observation) {
-    self->stats.placeholders += !*error;
+  if (self->stage == SURVEYING) {
+    self->stage = fatal ? SURVEYED : SURVEYING;
     return;
   }
-  if (!self->tracker) {
-    self->tracker = act_tracker_new (act_observer_get_space (self->observer),
-                                     act_observer_is_utc (self->observer), self->timeout);
-    self->intake = act_intake_new (self->tracker, reject_row, self);
-  }
-  act_intake_add (self->intake, observation, self->row_line, self->lenient);
+  if (fatal)
+    act_window_drain (self->window);
+  self->stats.malformed++;
+  reject (self, act_reader_get_line (self->reader), error, fatal);
 }
 
 static void
-read_line (ActParser *self, const char *line, gsize length)
+take_row (ActParser *self, const ActRow *row, GError **error)
 {
-  const char *foreign =
-      self->lines.number == 1 && !self->lenient ? name_foreign_format (line, length) : NULL;
-  if (foreign) {
-    stop_with (self, g_error_new_literal (ACT_ERROR, ACT_ERROR_INPUT, foreign));
-    return;
-  }
-  if (!act_csv_reader_is_open (self->csv))
-    self->row_line = self->lines.number;
+  gboolean surveying = self->stage == SURVEYING;
+  ActSighting *sighting = surveying ? act_observer_skim (self->observer, row, error)
+                                    : act_observer_read (self->observer, row, error);
 
-  g_autoptr (GError) error = NULL;
-  const ActRow *row = read_row (self, line, length, &error);
-  if (row)
-    observe_row (self, row, &error);
-  if (error && !is_comment (line, row))
-    reject_row (self, self->row_line, error);
+  self->rows++;
+  if (sighting)
+    take_sighting (self, sighting);
+  else if (!*error)
+    self->stats.placeholders += !surveying && row->kind == ACT_ROW_OBJECT;
+  else if (act_reader_is_remark (self->reader))
+    g_clear_error (error);
 }
 
 static void
-read_end (ActParser *self)
+take_end (ActParser *self)
 {
-  if (self->intake)
-    act_intake_drain (self->intake);
-  if (self->closed)
-    return;
-  if (act_csv_reader_is_open (self->csv)) {
-    g_autoptr (GError) error = NULL;
-    act_csv_reader_fail_open_row (self->csv, &error);
-    reject_row (self, self->row_line, error);
-  } else if (!has_begun (self) && self->no_header) {
-    stop_with (self, g_steal_pointer (&self->no_header));
-  } else {
+  if (self->stage == STREAMING)
     close_stream (self, ACT_END_OF_STREAM);
-  }
+  else
+    self->stage = self->stage == SURVEYING ? SURVEYED : REPLAYING;
+}
+
+/* Returns: %FALSE if the bytes are used up */
+static gboolean
+read_row (ActParser *self)
+{
+  g_autoptr (GError) error = NULL;
+  const ActRow *row = act_reader_next (self->reader, self->lenient, &error);
+
+  if (row)
+    take_row (self, row, &error);
+  if (error)
+    take_error (self, error);
+  else if (!row && act_reader_is_done (self->reader))
+    take_end (self);
+  else if (!row)
+    return FALSE;
+  return TRUE;
+}
+
+static void
+replay_sighting (ActParser *self)
+{
+  GError *error = NULL;
+  int epoch;
+  const ActSighting *sighting = act_sorter_next (self->sorter, &epoch, &error);
+
+  if (sighting)
+    pass_on (self, sighting, epoch);
+  else if (error)
+    stop_with (self, error);
+  else
+    close_stream (self, ACT_END_OF_STREAM);
+}
+
+/* Returns: %FALSE if there is nothing to do */
+static gboolean
+work (ActParser *self)
+{
+  if (self->stage == CLOSED || (self->stage == SURVEYED && !self->all))
+    return FALSE;
+  if (self->stage == REPLAYING)
+    replay_sighting (self);
+  else if (act_parser_rewind (self))
+    feed_all (self);
+  else
+    return read_row (self);
+  return TRUE;
 }
 
 ActFrame *
 act_parser_next (ActParser *self, GError **error)
 {
-  for (;;) {
-    ActFrame *frame = self->tracker ? act_tracker_pop (self->tracker) : NULL;
+  do {
+    ActFrame *frame = act_intake_pop (self->intake);
     if (frame)
       return frame;
-    if (self->failed)
-      g_propagate_error (error, g_error_copy (self->error));
-    if (self->closed)
-      return NULL;
-
-    gsize length;
-    const char *line = act_lines_next (&self->lines, &length);
-    if (line)
-      read_line (self, line, length);
-    else if (self->lines.ended)
-      read_end (self);
-    else
-      return NULL;
-  }
+  } while (work (self));
+  if (self->failed)
+    g_propagate_error (error, g_error_copy (self->error));
+  return NULL;
 }

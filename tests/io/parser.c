@@ -1,6 +1,6 @@
 #include "core/io/parser.h"
 #include "core/io/encoder.h"
-#include "core/io/observer.h"
+#include "core/io/names.h"
 #include "tests/support/support.h"
 
 #define CLEAN "t,id,x,y,class\n0.5,7,1021.5,-2.25,car\n1,7,1030,-3,car\n1,8,5,6,\n"
@@ -193,23 +193,24 @@ test_errors_name_the_cause (void)
     { CLEAN "2,7,0,5,1,5,car", "line 5, column 6: the row has 7 cells" },
     { CLEAN "2,7,0,0,\"car\n3,7,0,0,car\n", "line 5, column 5: a quote is never closed" },
     { CLEAN "2,7,0,0,v\xe9lo", "is not UTF-8" },
-    { CLEAN "2,7,\"1,021.5\",0,car", "thousands separators" },
+    { CLEAN "2,7,\"1,02.5\",0,car", "is not a number" },
     { CLEAN "0,7,0,0,car", "line 5: time goes back" },
-    { "t,id,x,y\n0,1,\"1,021\",0", "may have a decimal comma or a thousands separator" },
-    { "t;id;x;y\n0,5;1;1.021;0", "another decimal mark" },
-    { "t,id,x,y\n1700000000000,1,0,0", "if it counts milliseconds" },
-    { "t,id,x,y\n05/03/2024 10:00:00,1,0,0", "with the year first" },
+    { "t,id,x,y\n0,1,\"1,021\",0", "may have a decimal mark or a thousands separator" },
+    { "t;id;x;y\n0,5;1;1.02;0", "another decimal mark" },
+    { "t,id,x,y\n17000000000000,1,0,0", "if it counts milliseconds" },
+    { "t,id,x,y\n05/03/2024 10:00:00,1,0,0", "set date-order=day-first" },
     { "t,id,lat,lon\n0,1,120,50", "is not a latitude" },
     { "frame,id,x,y\n0,1,0,0", "set the property fps" },
     { "Title\nt,x,y\n0,0,0", "line 2: no column for the track's id" },
-    { "1,1,88,99\n2,1,89,99\n", "line 1: no header" },
-    { "\x1f\x8b\x08", "gzip" },
+    { "1,88,99\n2,89,99\n", "line 1: no header" },
+    { "\x1f\x8b\x08", "the gzip data is cut short" },
     { "\xff\xfet", "UTF-16" },
-    { "[\n{\"t\":0}]", "one JSON array" },
+    { "\x28\xb5\x2f\xfd", "zstd" },
+    { "<kml></kml>", "not GPX" },
     { "{\"t\":0,\"id\":1,\"x\":0 \"y\":0}", "line 1, column 21: a comma" },
     { "{\"t\":0,\"id\":1,\"x\":true,\"y\":0}", "line 1, column \"x\": \"true\" is not a number" },
     { "{\"t\":0,\"id\":1,\"x\":0}", "line 1: no column for the position" },
-    { "{\"a\":[[[[[[[[[[[[[[[[", "nested more than 8 deep" },
+    { "{\"a\":[[[[[[[[[[[[[[[[", "nested more than 16 deep" },
   };
   for (guint i = 0; i < G_N_ELEMENTS (CASES); i++) {
     const char *error = parse (CASES[i][0]).error;
@@ -236,14 +237,15 @@ test_lenient_skips_and_counts (void)
                    "\n1,7,1030,-3,car\n0,7,0,0,\n1,8,5,6,\n", NULL);
   Result result = parse_as (input, (ActParserSettings){ 0 }, TRUE);
   assert_clean (result);
-  g_assert_cmpuint (result.stats.malformed, ==, 4);
+  g_assert_cmpuint (result.stats.malformed, ==, 3);
+  g_assert_cmpuint (result.stats.late, ==, 1);
 }
 
 static void
 test_limits (void)
 {
   g_autofree char *endless = g_strnfill (ACT_MAX_LINE + 1, 'x');
-  act_assert_contains (parse (endless).error, "line 1: longer than 65536 bytes");
+  act_assert_contains (parse (endless).error, "line 1: longer than 262144 bytes");
 
   g_autoptr (GString) wide = g_string_new ("t,id,x,y");
   for (guint i = 0; i < ACT_MAX_COLUMNS; i++)

@@ -68,7 +68,7 @@ test_detections (void)
       parse ("t,id,left,top,w,h\n0,-1,0,0,9,9\n1,-1,0,0,9,9\n2,5,0,0,9,9\n3,,0,0,9,9", "");
   g_assert_cmpuint (act_test_stat (run, "parse", "observations"), ==, 1);
   g_assert_cmpuint (act_test_stat (run, "parse", "placeholders"), ==, 3);
-  assert_refused ("t,left,top,w,h\n5,0,0,9,9\n4,0,0,9,9", "", "line 3: time goes back");
+  assert_refused ("t,left,top,w,h\n5,0,0,9,9\n4,0,0,9,9", "order=time", "line 3: time goes back");
 }
 
 static void
@@ -134,10 +134,11 @@ test_disorder_is_no_reset (void)
     add_traffic (text, 0, 600, 1);
     add_traffic (text, late[i][0], late[i][1], late[i][2]);
     add_traffic (text, 600, 20, 100);
-    assert_refused (text->str, "", "line 1192: time goes back");
+    assert_refused (text->str, "order=time", "line 1192: time goes back");
+    g_assert_null (strstr (act_test_succeeded (parse (text->str, ""))->text->str, "clock-reset"));
 
-    ActTestRun *live = act_test_succeeded (parse (text->str, "malformed=skip"));
-    g_assert_cmpuint (act_test_stat (live, "parse", "malformed"), ==, i == 0);
+    ActTestRun *live = act_test_succeeded (parse (text->str, "order=time malformed=skip"));
+    g_assert_cmpuint (act_test_stat (live, "parse", "late"), ==, i == 0);
     g_assert_cmpuint (act_test_events (live->text->str, "source")->len, ==, i > 0);
   }
 }
