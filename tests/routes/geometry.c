@@ -57,9 +57,9 @@ test_following_heeds_direction (void)
   ActShape beside = shape_of ((Trip){ &east, .north = 3 });
   ActFoot feet[ACT_SHAPE_POINTS];
 
-  g_assert_true (act_shape_follow (&line, &beside, 0, 10, feet));
+  g_assert_true (act_shape_follow (&line, &beside, 0, 10, 1, feet));
   g_assert_cmpfloat_with_epsilon (feet[30].offset[0], 3, 0.1);
-  g_assert_false (act_shape_follow (&line, &back, ACT_SHAPE_LAST, 10, feet));
+  g_assert_false (act_shape_follow (&line, &back, ACT_SHAPE_LAST, 10, 1, feet));
 }
 
 int

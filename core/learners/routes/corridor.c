@@ -63,7 +63,7 @@ draw_line (ActCorridor *self, const ActTrace *traces)
     if (!shape || shape == typical)
       continue;
     double start = act_shape_project (shape, typical->points[0], 0, END_SEARCH).at;
-    if (!act_shape_follow (shape, typical, start, MAX_REACH * typical->extent, feet))
+    if (!act_shape_follow (shape, typical, start, MAX_REACH * typical->extent, 1, feet))
       continue;
     count++;
     for (guint k = 0; k < ACT_SHAPE_POINTS; k++) {

@@ -32,10 +32,12 @@
 #define MIN_PROGRESS 0.6
 
 /* Offsets along a whole track are so correlated that they count as this many, each a Student's t
- * with these degrees of freedom. Every few points suffice to measure them. */
+ * with these degrees of freedom. Every few points suffice to measure them, and the ends are
+ * among those. */
 #define INDEPENDENT_OFFSETS 4.0
-#define FREEDOM 5.0
-#define POINTS_PER_OFFSET 4
+#define FREEDOM 5U
+#define STRIDE 7
+#define N_OFFSETS (ACT_SHAPE_LAST / STRIDE + 1)
 
 /* The odds that an end of a track is not its route's. They fall as a power of what is missing, in
  * units of this share of the track's extent: steeply, yet alike for all routes far longer. */
@@ -44,7 +46,7 @@
 #define CUT_POWER 6.0
 
 /* Those odds are the tail, so the usual scatter of an end is nearly Gaussian. */
-#define END_FREEDOM 15.0
+#define END_FREEDOM 15U
 
 /* Multiples of the margin for going the same way, and of the corridor's deviations and reach. */
 static const struct {
@@ -156,12 +158,12 @@ stays_near (const Trial *self)
 {
   double excess = 0;
 
-  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i += STRIDE) {
     const ActFoot *foot = &self->feet[i];
     double deviation = MAX (act_corridor_deviation_at (self->corridor, foot->at), self->lane);
     excess += foot->distance - TOLERANCES[self->fit].deviations * deviation;
   }
-  return excess < ACT_SHAPE_POINTS * self->margin;
+  return excess < N_OFFSETS * self->margin;
 }
 
 static gboolean
@@ -185,26 +187,29 @@ stays_close (const Trial *self)
 
 /* Of Student's t, times @extent so that it has no unit. */
 static double
-density (double offset, double variance, double freedom, double extent)
+density (double offset, double variance, guint freedom, double extent)
 {
-  return extent / sqrt (2 * G_PI * variance)
-         * pow (1 + offset * offset / (freedom * variance), -(freedom + 1) / 2);
+  double tail = 1 + offset * offset / (freedom * variance), power = 2 * G_PI * variance;
+
+  for (guint i = 0; i <= freedom; i++)
+    power *= tail;
+  return extent / sqrt (power);
 }
 
 static double
 likelihood (const Trial *self)
 {
   const ActCorridor *corridor = self->corridor;
-  double extent = self->shape->extent, across = 0, ends = 1;
-  double freedom = MIN (corridor->n + 1, FREEDOM);
+  double extent = self->shape->extent, across = 1, ends = 1;
+  guint freedom = MIN (corridor->n + 1, FREEDOM);
 
-  for (guint i = POINTS_PER_OFFSET / 2; i < ACT_SHAPE_POINTS; i += POINTS_PER_OFFSET)
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i += STRIDE)
     for (guint a = 0; a + 1 < self->axes; a++) {
       const ActFoot *foot = &self->feet[i];
       guint first = ACT_FEATURE_LEFT + a * ACT_MARKS;
       double offset = foot->offset[a] - feature_at (&corridor->mean, first, foot->at);
       double variance = feature_at (&corridor->variance, first, foot->at);
-      across += log (density (offset, shrink (corridor, variance, self->prior), freedom, extent));
+      across *= density (offset, shrink (corridor, variance, self->prior), freedom, extent);
     }
   for (guint end = ACT_FEATURE_START; end <= ACT_FEATURE_END; end++) {
     double missing = shortfall (self, end);
@@ -212,39 +217,28 @@ likelihood (const Trial *self)
     double cut = CUT_ODDS * pow (1 + fabs (missing) / (CUT_SCALE * extent), -CUT_POWER);
     ends *= density (missing, variance, MIN (corridor->n + 1, END_FREEDOM), extent) + cut;
   }
-  return across * INDEPENDENT_OFFSETS * POINTS_PER_OFFSET / ACT_SHAPE_POINTS + log (ends);
+  return log (across + G_MINDOUBLE) * INDEPENDENT_OFFSETS / N_OFFSETS + log (ends);
 }
 
-/* Whether @point of the shape is by the line about where following it from @index would lead.
- * This rules out most lines at a fraction of the cost of following them. */
 static gboolean
-passes_by (const Trial *self, guint index, guint point)
+follows (Trial *self, double at, guint stride)
 {
-  const ActShape *line = &self->corridor->line;
-  double steps = point * self->shape->step / line->step;
-  double from = index + steps * MIN_PROGRESS - END_POINTS, to = index + steps * 2 + 1;
-  double limit = self->limit + line->step;
-
-  for (guint i = (guint) fmin (fmax (from, 0), ACT_SHAPE_LAST); i <= ACT_SHAPE_LAST && i <= to; i++)
-    if (act_squared_distance (line->points[i], self->shape->points[point]) < limit * limit)
-      return TRUE;
-  return FALSE;
+  return act_shape_follow (&self->corridor->line, self->shape, at, self->limit, stride, self->feet)
+         && makes_progress (self);
 }
 
+/* A few points rule out most lines, at a fraction of the cost of following them all. */
 static double
 try_from (Trial *self, guint index)
 {
-  const ActShape *line = &self->corridor->line;
+  double at =
+      act_shape_project (&self->corridor->line, self->shape->points[0], index - 1.0, index).at;
 
-  if (!passes_by (self, index, ACT_SHAPE_POINTS * 3 / 4)
-      || !passes_by (self, index, ACT_SHAPE_POINTS / 2))
+  if (!follows (self, at, STRIDE))
     return -INFINITY;
-
-  double at = act_shape_project (line, self->shape->points[0], index - 1.0, index).at;
-  if (!act_shape_follow (line, self->shape, at, self->limit, self->feet) || !makes_progress (self))
-    return -INFINITY;
-  gboolean fits =
-      self->fit == ACT_FIT_LOOSE ? stays_near (self) : ends_agree (self) && stays_close (self);
+  gboolean fits = self->fit == ACT_FIT_LOOSE
+                      ? stays_near (self)
+                      : follows (self, at, 1) && ends_agree (self) && stays_close (self);
   return fits ? likelihood (self) : -INFINITY;
 }
 

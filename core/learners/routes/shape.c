@@ -1,5 +1,6 @@
 #include "core/learners/routes/shape.h"
-#include <math.h>
+#include "core/base/vectorised.h"
+#include "core/track/vector.h"
 
 /* In deviations of the noise: how far apart two fixes of a standing object can be, and the extent
  * that it can cover in a long wait. */
@@ -19,6 +20,9 @@
 
 /* Segments searched on either side of where the next point is expected. */
 #define SLACK 2
+
+/* Nearer by this factor is not so by rounding, which must not choose between equals. */
+#define CLEARLY (1 - 1e-6)
 
 typedef double Point[ACT_MAX_AXES];
 
@@ -157,44 +161,52 @@ resolve (const Point way, const Point rest, double offset[2])
   offset[1] = rest[2];
 }
 
+/* The segments are equally long, so the nearest is the one from the nearest point to the nearer of
+ * that point's neighbours. */
+static guint
+find_segment (const ActShape *self, const Point point, guint first, guint last)
+{
+  double squares[ACT_SHAPE_POINTS], least = INFINITY;
+  guint nearest = first;
+
+  for (guint i = first; i <= last + 1; i++) {
+    squares[i] = act_squared_distance (self->points[i], point);
+    nearest = squares[i] < least * CLEARLY ? i : nearest;
+    least = MIN (least, squares[i]);
+  }
+  if (nearest == first || nearest > last)
+    return MIN (nearest, last);
+  return nearest - !(squares[nearest + 1] < squares[nearest - 1] * CLEARLY);
+}
+
 ActFoot
 act_shape_project (const ActShape *self, const Point point, double from, double to)
 {
-  ActFoot foot = { .distance = INFINITY };
-  Point way = { 0 }, rest = { 0 };
+  guint i = find_segment (self, point, segment_at (from), segment_at (MAX (from, to)));
+  Point way, rest;
 
-  for (guint i = segment_at (from), last = segment_at (to); i <= last; i++) {
-    const double *a = self->points[i], *b = self->points[i + 1];
-    Point w = { b[0] - a[0], b[1] - a[1], b[2] - a[2] };
-    Point r = { point[0] - a[0], point[1] - a[1], point[2] - a[2] };
-    double share = (w[0] * r[0] + w[1] * r[1] + w[2] * r[2])
-                   / (w[0] * w[0] + w[1] * w[1] + w[2] * w[2] + G_MINDOUBLE);
-    share = i > 0 ? MAX (share, 0) : share;
-    share = i + 1 < ACT_SHAPE_LAST ? MIN (share, 1) : share;
-    for (guint k = 0; k < ACT_MAX_AXES; k++)
-      r[k] -= share * w[k];
-    double square = r[0] * r[0] + r[1] * r[1] + r[2] * r[2];
-    /* Two segments meet at a corner; rounding must not choose between them. */
-    if (square < foot.distance * (1 - 1e-6)) {
-      foot.distance = square;
-      foot.at = i + share;
-      memcpy (way, w, sizeof way);
-      memcpy (rest, r, sizeof rest);
-    }
-  }
-  foot.distance = sqrt (foot.distance);
+  act_subtract (self->points[i + 1], self->points[i], way);
+  act_subtract (point, self->points[i], rest);
+  double share = act_dot (way, rest) / (act_dot (way, way) + G_MINDOUBLE);
+  share = i > 0 ? MAX (share, 0) : share;
+  share = i + 1 < ACT_SHAPE_LAST ? MIN (share, 1) : share;
+  for (guint k = 0; k < ACT_MAX_AXES; k++)
+    rest[k] -= share * way[k];
+
+  ActFoot foot = { i + share, sqrt (act_dot (rest, rest)) };
   resolve (way, rest, foot.offset);
   return foot;
 }
 
-gboolean
+ACT_VECTORISED gboolean
 act_shape_follow (const ActShape *self, const ActShape *other, double at, double limit,
-                  ActFoot feet[ACT_SHAPE_POINTS])
+                  guint stride, ActFoot feet[ACT_SHAPE_POINTS])
 {
-  double advance = other->step / self->step;
+  double advance = stride * other->step / self->step,
+         slack = SLACK + (stride - 1) * advance / stride / 2;
 
-  for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
-    feet[i] = act_shape_project (self, other->points[i], at - 0.5, at + advance + SLACK);
+  for (guint i = 0; i < ACT_SHAPE_POINTS; i += stride) {
+    feet[i] = act_shape_project (self, other->points[i], at - 0.5, at + advance + slack);
     if (!(feet[i].distance <= limit))
       return FALSE;
     at = MAX (at, feet[i].at);

@@ -42,10 +42,11 @@ void act_shape_position (const ActShape *self, double at, double position[ACT_MA
 ActFoot act_shape_project (const ActShape *self, const double point[ACT_MAX_AXES], double from,
                            double to);
 
-/* Projects the points of @other in order, from about @at, so that direction and loops count.
+/* Projects every @stride-th point of @other in order, from about @at, so that direction and loops
+ * count.
  * Returns: whether all were within @limit; it gives up at the first that is not */
 gboolean act_shape_follow (const ActShape *self, const ActShape *other, double at, double limit,
-                           ActFoot feet[ACT_SHAPE_POINTS]);
+                           guint stride, ActFoot feet[ACT_SHAPE_POINTS]);
 
 /* Whether the bounding box, widened by @margin, holds that of @other. */
 gboolean act_shape_surrounds (const ActShape *self, const ActShape *other, double margin);
