@@ -1,31 +1,35 @@
 /* Lines are cut into short boxes. Each box is hashed into the cells that it touches, on a grid
  * whose cells are just larger than it, so a harbour and an ocean can share one index. */
 #include "core/learners/gp/index.h"
+#include "core/base/vectorised.h"
 
 #define BOX_SEGMENTS 6
 #define REACH 4 /* deviations */
+#define FIRST_BOXES 4
+#define MAX_GUESSES (3 * ACT_MAX_HITS)
 
 /* A rectangle on the ground, turned along the chord of its stretch of line. */
 typedef struct {
-  double centre[2], along[2]; /* the latter a unit vector */
+  double centre[2];
+  float along[2]; /* a unit vector */
   float half_length, half_width;
   float least_agreement; /* the cosine between chord and heading below which they are opposed */
+  float middle;          /* station */
+  float stations;        /* to a unit of length along the chord */
   guint line;
-  guint middle; /* station */
 } Box;
 
 typedef struct {
-  guint64 cell;
-  guint next; /* entry in the same bucket, counted from 1 */
-  Box box;
-} Entry;
+  guint64 hash;
+  guint n; /* 0 for a free place in the table */
+  Box *boxes;
+} Cell;
 
 struct _ActIndex {
   GPtrArray *lines;
-  GArray *entries;
-  GArray *scales;  /* double: cells to a unit of length, for each grid in use */
-  guint n_buckets; /* a power of two */
-  guint *buckets;
+  GArray *scales;      /* double: cells to a unit of length, for each grid in use */
+  guint n_cells, room; /* the latter a power of two, and at least twice the former */
+  Cell *cells;
 };
 
 ActIndex *
@@ -33,18 +37,20 @@ act_index_new (void)
 {
   ActIndex *self = g_new0 (ActIndex, 1);
   self->lines = g_ptr_array_new_with_free_func ((GDestroyNotify) act_line_unref);
-  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   self->scales = g_array_new (FALSE, FALSE, sizeof (double));
+  self->room = 256;
+  self->cells = g_new0 (Cell, self->room);
   return self;
 }
 
 void
 act_index_free (ActIndex *self)
 {
+  for (guint i = 0; i < self->room; i++)
+    g_free (self->cells[i].boxes);
   g_ptr_array_unref (self->lines);
-  g_array_unref (self->entries);
   g_array_unref (self->scales);
-  g_free (self->buckets);
+  g_free (self->cells);
   g_free (self);
 }
 
@@ -74,30 +80,41 @@ hash_cell (guint grid, gint64 x, gint64 y)
          * 0x94d049bb133111ebU;
 }
 
-static guint *
-bucket_of (const ActIndex *self, guint64 cell)
+/* Returns: the cell of @hash, or the free place for it */
+static Cell *
+find_cell (const ActIndex *self, guint64 hash)
 {
-  return &self->buckets[(cell >> 32) & (self->n_buckets - 1)];
+  for (guint64 i = hash >> 32;; i++) {
+    Cell *cell = &self->cells[i & (self->room - 1)];
+    if (cell->hash == hash || cell->n == 0)
+      return cell;
+  }
 }
 
 static void
-add_entry (ActIndex *self, guint64 cell, const Box *box)
+make_room (ActIndex *self)
 {
-  Entry entry = { .cell = cell, .box = *box };
-  g_array_append_val (self->entries, entry);
+  g_autofree Cell *cells = self->cells;
+  guint n = self->room;
+  self->room *= 4;
+  self->cells = g_new0 (Cell, self->room);
+  for (guint i = 0; i < n; i++)
+    if (cells[i].n > 0)
+      *find_cell (self, cells[i].hash) = cells[i];
+}
 
-  guint first_unlinked = self->entries->len - 1;
-  if (self->entries->len > self->n_buckets) {
-    self->n_buckets = MAX (4 * self->n_buckets, 256);
-    g_free (self->buckets);
-    self->buckets = g_new0 (guint, self->n_buckets);
-    first_unlinked = 0;
-  }
-  for (guint i = first_unlinked; i < self->entries->len; i++) {
-    Entry *linked = &g_array_index (self->entries, Entry, i);
-    linked->next = *bucket_of (self, linked->cell);
-    *bucket_of (self, linked->cell) = i + 1;
-  }
+/* A cell's room for boxes doubles whenever it is full. */
+static void
+add_entry (ActIndex *self, guint64 hash, const Box *box)
+{
+  if (2 * self->n_cells >= self->room)
+    make_room (self);
+  Cell *cell = find_cell (self, hash);
+  self->n_cells += cell->n == 0;
+  cell->hash = hash;
+  if (cell->n == 0 || (cell->n >= FIRST_BOXES && (cell->n & (cell->n - 1)) == 0))
+    cell->boxes = g_renew (Box, cell->boxes, MAX (2 * cell->n, FIRST_BOXES));
+  cell->boxes[cell->n++] = *box;
 }
 
 static guint
@@ -115,7 +132,7 @@ add_box (ActIndex *self, const Box *box)
 {
   double half[2];
   for (guint k = 0; k < 2; k++)
-    half[k] = box->half_length * fabs (box->along[k]) + box->half_width * fabs (box->along[!k]);
+    half[k] = box->half_length * fabsf (box->along[k]) + box->half_width * fabsf (box->along[!k]);
   int exponent;
   frexp (MAX (half[0], half[1]), &exponent);
   double scale = ldexp (1, -exponent);
@@ -137,7 +154,7 @@ static void
 measure_from (const Box *box, const double *position, double *along, double *across)
 {
   double x = position[0] - box->centre[0], y = position[1] - box->centre[1];
-  *along = fabs (x * box->along[0] + y * box->along[1]);
+  *along = x * box->along[0] + y * box->along[1];
   *across = fabs (y * box->along[0] - x * box->along[1]);
 }
 
@@ -148,8 +165,9 @@ enclose (const ActLine *line, guint first, guint last)
                *to = act_line_row (line, last) + ACT_POSITION;
   double x = to[0] - from[0], y = to[1] - from[1], chord = sqrt (x * x + y * y);
   Box box = { { from[0] + x / 2, from[1] + y / 2 },
-              { chord > 0 ? x / chord : 1, chord > 0 ? y / chord : 0 },
-              .middle = (first + last) / 2 };
+              { chord > 0 ? (float) (x / chord) : 1, chord > 0 ? (float) (y / chord) : 0 },
+              .middle = (float) (first + last) / 2,
+              .stations = (float) (1 / line->spacing) };
 
   /* A bend turns away from its chord, and the outside of it is nearest to the ends. */
   double straightness = chord / ((last - first) * line->spacing);
@@ -161,7 +179,7 @@ enclose (const ActLine *line, guint first, guint last)
     double overhang =
         i == 0 || i == line->n - 1 ? reach : line->spacing + reach * MIN (bend + 0.2, 1);
     measure_from (&box, row + ACT_POSITION, &along, &across);
-    box.half_length = MAX (box.half_length, (float) (along + overhang));
+    box.half_length = MAX (box.half_length, (float) (fabs (along) + overhang));
     box.half_width = MAX (box.half_width, (float) (across + reach));
   }
   return box;
@@ -179,12 +197,13 @@ act_index_add (ActIndex *self, ActLine *line)
   return self->lines->len - 1;
 }
 
+/* Sets @along to how far @position is past the middle of @box. */
 static gboolean
-box_takes (const Box *box, const double *position, const double *heading)
+box_takes (const Box *box, const double *position, const double *heading, double *along)
 {
-  double along, across;
-  measure_from (box, position, &along, &across);
-  return (along <= box->half_length) & (across <= box->half_width)
+  double across;
+  measure_from (box, position, along, &across);
+  return (fabs (*along) <= box->half_length) & (across <= box->half_width)
          & (heading[0] * box->along[0] + heading[1] * box->along[1] >= box->least_agreement);
 }
 
@@ -198,27 +217,46 @@ is_known (const ActHit *hits, guint n, guint line, double at, double tolerance)
   return FALSE;
 }
 
-guint
+/* Lists the boxes of @cell that take @position, each with a guess at the place on its line.
+ * Returns: the new length @n of the list */
+static guint
+sift (const Cell *cell, const double *position, const double *heading, ActHit *guesses, guint n)
+{
+  for (const Box *box = cell->boxes; box < cell->boxes + cell->n && n < MAX_GUESSES; box++) {
+    double along;
+    gboolean takes = box_takes (box, position, heading, &along);
+    guesses[n].line = box->line;
+    guesses[n].projection.at =
+        box->middle + CLAMP (along * box->stations, -BOX_SEGMENTS, BOX_SEGMENTS);
+    n += takes;
+  }
+  return n;
+}
+
+ACT_VECTORISED guint
 act_index_find (const ActIndex *self, const double *position, const double *heading,
                 ActHit hits[ACT_MAX_HITS])
 {
-  guint n = 0;
+  ActHit guesses[MAX_GUESSES];
+  guint n_guesses = 0, n = 0;
   for (guint grid = 0; grid < self->scales->len; grid++) {
     double scale = g_array_index (self->scales, double, grid);
-    guint64 cell =
+    guint64 hash =
         hash_cell (grid, cell_number (position[0], scale), cell_number (position[1], scale));
-    for (guint next = *bucket_of (self, cell); next && n < ACT_MAX_HITS;) {
-      const Entry *entry = &g_array_index (self->entries, Entry, next - 1);
-      const Box *box = &entry->box;
-      next = entry->next;
-      if (entry->cell != cell || !box_takes (box, position, heading)
-          || is_known (hits, n, box->line, box->middle, BOX_SEGMENTS / 2.0))
-        continue;
+    n_guesses = sift (find_cell (self, hash), position, heading, guesses, n_guesses);
+  }
 
-      ActProjection found = act_line_project (self->lines->pdata[box->line], position, box->middle);
-      if (!is_known (hits, n, box->line, found.at, 1))
-        hits[n++] = (ActHit){ box->line, found };
-    }
+  guint64 seen = 0; /* a bit for each line that has a hit, shared by every 64th */
+  for (const ActHit *guess = guesses; guess < guesses + n_guesses && n < ACT_MAX_HITS; guess++) {
+    guint64 bit = G_GUINT64_CONSTANT (1) << guess->line % 64;
+    guint rivals = seen & bit ? n : 0;
+    if (is_known (hits, rivals, guess->line, guess->projection.at, BOX_SEGMENTS / 2.0))
+      continue;
+    ActProjection found =
+        act_line_project (self->lines->pdata[guess->line], position, guess->projection.at);
+    if (!is_known (hits, rivals, guess->line, found.at, 1))
+      hits[n++] = (ActHit){ guess->line, found };
+    seen |= bit;
   }
   return n;
 }

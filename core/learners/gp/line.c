@@ -39,29 +39,6 @@ act_line_slice (const ActLine *self, guint first, guint n)
   return slice;
 }
 
-ActProjection
-act_line_project (const ActLine *self, const double *position, double guess)
-{
-  guint i = act_line_segment (self, guess), last = self->n - 2;
-  for (int heading = 0;; i += heading) {
-    const double *from = act_line_row (self, i) + ACT_POSITION;
-    double along[ACT_MAX_AXES], offset[ACT_MAX_AXES];
-    act_subtract (from + self->n_columns, from, along);
-    act_subtract (position, from, offset);
-    double length2 = act_dot (along, along), reach = act_dot (offset, along);
-    int wanted = reach > length2 && i < last ? 1 : reach < 0 && i > 0 ? -1 : 0;
-    if (wanted != 0 && wanted != -heading) {
-      heading = wanted;
-      continue;
-    }
-
-    /* Being sent back the way it came means that it is outside a corner. */
-    double share = wanted != 0 ? wanted > 0 : length2 > 0 ? reach / length2 : 0;
-    double distance2 = act_dot (offset, offset) - share * (2 * reach - share * length2);
-    return (ActProjection){ i + share, MAX (distance2, 0) };
-  }
-}
-
 /* Whether @segment runs within about 60 degrees of @heading. */
 static gboolean
 runs_along (const ActLine *self, guint segment, const double *heading)

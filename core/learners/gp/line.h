@@ -111,7 +111,28 @@ typedef struct {
 } ActProjection;
 
 /* The closest place to @position that can be reached downhill from @guess. */
-ActProjection act_line_project (const ActLine *self, const double *position, double guess);
+static inline ActProjection
+act_line_project (const ActLine *self, const double *position, double guess)
+{
+  guint i = act_line_segment (self, guess), last = self->n - 2;
+  for (int heading = 0;; i += heading) {
+    const double *from = act_line_row (self, i) + ACT_POSITION;
+    double along[ACT_MAX_AXES], offset[ACT_MAX_AXES];
+    act_subtract (from + self->n_columns, from, along);
+    act_subtract (position, from, offset);
+    double length2 = act_dot (along, along), reach = act_dot (offset, along);
+    int wanted = reach > length2 && i < last ? 1 : reach < 0 && i > 0 ? -1 : 0;
+    if (wanted != 0 && wanted != -heading) {
+      heading = wanted;
+      continue;
+    }
+
+    /* Being sent back the way it came means that it is outside a corner. */
+    double share = wanted != 0 ? wanted > 0 : length2 > 0 ? reach / length2 : 0;
+    double distance2 = act_dot (offset, offset) - share * (2 * reach - share * length2);
+    return (ActProjection){ i + share, MAX (distance2, 0) };
+  }
+}
 
 /* The same for an object going along @heading. One that cuts inside a hairpin bend is closest to
  * the leg that it has left, so the leg ahead is tried too. */
