@@ -1,4 +1,5 @@
 #include "core/model/alarm.h"
+#include "core/math/statistics.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,18 +58,11 @@ act_alarm_log_read (ActAlarmLog *self, ActJsonReader *json, JsonObject *object)
                         self->n * ACT_N_MEASURES);
 }
 
-static int
-highest_first (const void *a, const void *b)
-{
-  double x = *(const double *) a, y = *(const double *) b;
-  return (x < y) - (x > y);
-}
-
 /* The value that a share @rate of the @n @sorted ones exceed. */
 static double
 upper_quantile (const double *sorted, guint n, double rate)
 {
-  double rank = CLAMP (rate * (n + 1) - 1, 0, n - 1);
+  double rank = CLAMP (n - rate * (n + 1), 0, n - 1);
   guint below = (guint) rank, above = MIN (below + 1, n - 1);
   return sorted[below] + (rank - below) * (sorted[above] - sorted[below]);
 }
@@ -102,12 +96,12 @@ act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
     double peaks[ACT_ALARM_WINDOW];
     for (guint i = 0; i < log->n; i++)
       peaks[i] = log->peaks[i][m];
-    qsort (peaks, log->n, sizeof *peaks, highest_first);
+    qsort (peaks, log->n, sizeof *peaks, act_compare_doubles);
     self->scale[m] = 1 / (1 + (log->n ? extrapolate (peaks, log->n, SCALING_SHARE) : 0));
   }
   for (guint i = 0; i < log->n; i++)
     self->scores[i] = combine (self, log->peaks[i]);
-  qsort (self->scores, self->n, sizeof *self->scores, highest_first);
+  qsort (self->scores, self->n, sizeof *self->scores, act_compare_doubles);
   self->one_in_a_hundred = self->warming_up ? 10 : act_alarm_threshold (self, 0.01);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
   double scale[ACT_N_MEASURES]; /* makes the measures comparable */
   double one_in_a_hundred;      /* the score that 1% of tracks exceed */
   guint n;
-  double scores[ACT_ALARM_WINDOW]; /* of the logged tracks, highest first */
+  double scores[ACT_ALARM_WINDOW]; /* of the logged tracks, lowest first */
 } ActAlarm;
 
 void act_alarm_init (ActAlarm *self, const ActAlarmLog *log);

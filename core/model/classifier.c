@@ -1,33 +1,24 @@
 #include "core/model/classifier.h"
 #include "core/base/error.h"
+#include "core/model/escort.h"
 #include "core/model/kinship.h"
-#include "core/model/lag.h"
+#include "core/model/knock.h"
 #include "core/model/record.h"
 
-/* An activity starts when it is this likely, and ends when it is this unlikely or another starts.
- * The gap between the two keeps events from flickering. */
-#define START_ODDS 0.7
-#define END_ODDS 0.1
-
-/* What is kept of one open track. */
+/* One open track, and what has been said of it. */
 typedef struct {
   guint64 number;
-  ActModel *model;
-  ActFollower *follower;
-  ActLag *lag; /* %NULL unless recognitions lag */
-  GArray *chain;
-  ActOdds current;   /* the activity under way by the follower's model, or no id */
-  guint laps;        /* how often `current` has led back to its own start */
+  ActEscort escort;
   ActEvent declared; /* `activity` is what events have said is under way */
   guint declared_laps;
-  double score, peak; /* of abnormality: now, and the highest under this model */
-  ActReason reason;
-  gboolean alarmed, armed, abnormal;
-  guint last_piece; /* its number of samples, until the shorter history of the next one is seen */
-} Subject;
+  gboolean alarmed, abnormal;
+  guint excuses,
+      pause; /* how often a knock has held its alarm back, and for how many more states */
+} Case;
 
 struct _ActClassifier {
-  GHashTable *subjects; /* by track number */
+  GHashTable *cases;  /* by track number */
+  GHashTable *knocks; /* ActKnock, by source */
   ActClassifierStats stats;
   ActModel *model; /* the latest, with the rate that `threshold` holds it to */
   double rate, threshold;
@@ -39,9 +30,7 @@ typedef struct {
   ActClassifier *self;
   const ActClassifierSettings *settings;
   ActFrame *frame;
-  ActModel *model;
-  const ActAlarm *alarm;
-  gboolean lagging;
+  ActBench bench;
 } Pass;
 
 /* Where the events about one observation or ending go. */
@@ -54,28 +43,26 @@ typedef struct {
 } Outlet;
 
 static void
-subject_free (gpointer data)
+case_free (gpointer data)
 {
-  Subject *subject = data;
-  g_clear_object (&subject->model);
-  g_free (subject->follower);
-  g_clear_pointer (&subject->lag, act_lag_free);
-  g_array_unref (subject->chain);
-  g_free (subject);
+  act_escort_clear (&((Case *) data)->escort);
+  g_free (data);
 }
 
 ActClassifier *
 act_classifier_new (void)
 {
   ActClassifier *self = g_new0 (ActClassifier, 1);
-  self->subjects = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, subject_free);
+  self->cases = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, case_free);
+  self->knocks = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) act_knock_free);
   return self;
 }
 
 void
 act_classifier_free (ActClassifier *self)
 {
-  g_hash_table_unref (self->subjects);
+  g_hash_table_unref (self->cases);
+  g_hash_table_unref (self->knocks);
   g_clear_object (&self->model);
   g_free (self);
 }
@@ -86,96 +73,18 @@ act_classifier_get_stats (const ActClassifier *self)
   return self->stats;
 }
 
-/* Following */
-
-static void
-follow_activity (Subject *subject, const ActRecognition *recognition)
+static Case *
+find_case (ActClassifier *self, const ActTrack *track)
 {
-  const ActRanking *activities = &recognition->activities;
-  ActOdds now = { .id = subject->current.id, .value = subject->current.value };
-  for (guint i = 0; i < activities->n; i++)
-    if (activities->items[i].id == now.id)
-      now = activities->items[i];
-  if (activities->n > 0 && activities->items[0].p >= START_ODDS && recognition->transition < 0.5)
-    now = activities->items[0];
-  else if (now.p < END_ODDS)
-    now.id = ACT_NO_ID;
-
-  gboolean resumed = act_record_last (subject->chain, 0) == now.id;
-  gboolean lapped = resumed && subject->current.value - now.value > 0.5;
-  if (now.id != ACT_NO_ID && (!resumed || lapped))
-    act_record_extend (subject->chain, act_model_get_map (subject->model), now.id);
-  subject->laps += lapped;
-  subject->current = now;
-}
-
-static void
-follow (Subject *subject, const Pass *pass, const ActSighting *sighting,
-        ActRecognition *recognition)
-{
-  ActSurprise surprise;
-  act_model_observe (pass->model, subject->follower, sighting, recognition, &surprise);
-  follow_activity (subject, recognition);
-  subject->score = act_alarm_score (pass->alarm, &surprise, &subject->reason);
-  subject->peak = MAX (subject->peak, subject->score);
-}
-
-/* Starts again on the model of @pass, with all of @history but its last @skip samples. */
-static void
-replay (Subject *subject, const Pass *pass, const ActHistory *history, const char *class_name,
-        guint skip)
-{
-  g_set_object (&subject->model, pass->model);
-  g_free (subject->follower);
-  subject->follower = act_model_follow (pass->model);
-  g_array_set_size (subject->chain, 0);
-  subject->current = (ActOdds){ 0 };
-  subject->peak = 0;
-
-  g_autoptr (ActPath) past =
-      history->n > skip ? act_history_to_path (history, pass->frame->space) : NULL;
-  if (past) {
-    past->n -= skip;
-    past->class_name = class_name;
+  Case *open = g_hash_table_lookup (self->cases, &track->number);
+  if (!open) {
+    open = g_new0 (Case, 1);
+    open->number = track->number;
+    act_escort_init (&open->escort);
+    g_hash_table_insert (self->cases, &open->number, open);
   }
-  for (guint i = 0; past && i < past->n; i++) {
-    ActSighting sighting = act_sighting_of_path (past, i);
-    ActRecognition recognition;
-    follow (subject, pass, &sighting, &recognition);
-  }
-  if (pass->lagging && !subject->lag)
-    subject->lag = act_lag_new ();
-  if (subject->lag)
-    act_lag_restart (subject->lag, pass->model, past);
-  subject->laps = subject->declared_laps;
+  return open;
 }
-
-/* Each piece of an endless track is followed afresh, as it was when the alarm was calibrated. */
-static void
-begin_piece (Subject *subject, const Pass *pass, const ActState *state)
-{
-  g_autoptr (ActPath) past = act_history_to_path (&state->history, pass->frame->space);
-  past->class_name = state->class_name;
-  g_free (subject->follower);
-  subject->follower = act_model_follow_path (pass->model, past, past->n - 1);
-  subject->last_piece = 0;
-}
-
-static Subject *
-find_subject (ActClassifier *self, const ActTrack *track)
-{
-  Subject *subject = g_hash_table_lookup (self->subjects, &track->number);
-  if (!subject) {
-    subject = g_new (Subject, 1);
-    *subject = (Subject){ .number = track->number,
-                          .chain = g_array_new (FALSE, FALSE, sizeof (guint)),
-                          .armed = TRUE };
-    g_hash_table_insert (self->subjects, &subject->number, subject);
-  }
-  return subject;
-}
-
-/* Events */
 
 static ActEvent *
 emit (Outlet *outlet, ActEventType type)
@@ -185,63 +94,114 @@ emit (Outlet *outlet, ActEventType type)
                                  outlet->class_name);
 }
 
+/* Activities */
+
 static void
-emit_activity (const Subject *subject, Outlet *outlet, ActEventType type)
+emit_activity (const Case *open, Outlet *outlet, ActEventType type)
 {
   ActEvent *event = emit (outlet, type);
-  event->activity = subject->declared.activity;
-  event->chain = g_array_copy (subject->chain);
+  event->activity = open->declared.activity;
+  event->chain = g_array_copy (open->escort.chain);
 }
 
 static void
-declare_activity (Subject *subject, Outlet *outlet)
+declare_activity (Case *open, Outlet *outlet)
 {
-  if (subject->current.id == subject->declared.activity.id
-      && subject->laps == subject->declared_laps)
+  const ActEscort *escort = &open->escort;
+  if (escort->current.id == open->declared.activity.id && escort->laps == open->declared_laps)
     return;
-  if (subject->declared.activity.id != ACT_NO_ID)
-    emit_activity (subject, outlet, ACT_EVENT_ACTIVITY_END);
+  if (open->declared.activity.id != ACT_NO_ID)
+    emit_activity (open, outlet, ACT_EVENT_ACTIVITY_END);
 
-  subject->declared.activity.id = subject->current.id;
-  subject->declared_laps = subject->laps;
-  const ActMap *map = act_model_get_map (subject->model);
-  int index = act_map_find_activity (map, subject->current.id);
+  open->declared.activity.id = escort->current.id;
+  open->declared_laps = escort->laps;
+  const ActMap *map = act_model_get_map (escort->model);
+  int index = act_map_find_activity (map, escort->current.id);
   if (index < 0)
     return;
-  subject->declared.activity.name = map->activities[index].name;
-  subject->declared.activity.p = subject->current.p;
-  subject->declared.activity.previous = act_record_previous (subject->chain, map);
-  emit_activity (subject, outlet, ACT_EVENT_ACTIVITY_START);
+  open->declared.activity.name = map->activities[index].name;
+  open->declared.activity.p = escort->current.p;
+  open->declared.activity.previous = act_record_previous (escort->chain, map);
+  emit_activity (open, outlet, ACT_EVENT_ACTIVITY_START);
+}
+
+/* Alarms */
+
+/* Returns: whether a knock may explain the track of @outlet */
+static gboolean
+declare_knock (Outlet *outlet, ActKnockFinding finding)
+{
+  if (finding == ACT_KNOCK_FOUND) {
+    Outlet scene = { outlet->frame, outlet->index, outlet->time };
+    ActEvent *event = emit (&scene, ACT_EVENT_SOURCE);
+    event->source.name = outlet->track->source;
+    event->source.change = ACT_SOURCE_MOVED;
+    outlet->index = scene.index;
+  }
+  return finding != ACT_KNOCK_NONE;
+}
+
+/* The longer a knock has explained a track, the less often that is checked. */
+static gboolean
+is_excused (Case *open, const Pass *pass, const ActState *state, Outlet *outlet)
+{
+  if (open->pause > 0) {
+    open->pause--;
+    return TRUE;
+  }
+  ActKnock *knock = g_hash_table_lookup (pass->self->knocks, state->track->source);
+  if (!knock && (knock = act_knock_new (pass->bench.model)))
+    g_hash_table_insert (pass->self->knocks, (gpointer) state->track->source, knock);
+  open->pause = open->excuses * 2;
+  open->excuses++;
+  return knock
+         && declare_knock (outlet,
+                           act_knock_judge (knock, pass->frame, state, open->escort.reason));
 }
 
 static void
-set_alarmed (Subject *subject, Outlet *outlet, gboolean alarmed)
+note_ending (const Pass *pass, const ActPath *path, Outlet *outlet)
 {
-  subject->alarmed = alarmed;
+  ActKnock *knock = g_hash_table_lookup (pass->self->knocks, outlet->track->source);
+  if (!knock)
+    return;
+  declare_knock (outlet, act_knock_add (knock, outlet->track, outlet->time, path));
+  if (act_knock_is_over (knock))
+    g_hash_table_remove (pass->self->knocks, outlet->track->source);
+}
+
+static void
+set_alarmed (Case *open, Outlet *outlet, gboolean alarmed)
+{
+  open->alarmed = alarmed;
   emit (outlet, alarmed ? ACT_EVENT_ABNORMAL_START : ACT_EVENT_ABNORMAL_END)->abnormal =
-      subject->declared.abnormal;
+      open->declared.abnormal;
 }
 
 /* One alarm for a track, or for each piece of one that goes on. It ends when the score has fallen
  * well below the threshold. */
 static void
-declare_alarm (Subject *subject, const Pass *pass, Outlet *outlet, float abnormality)
+declare_alarm (Case *open, const Pass *pass, const ActState *state, Outlet *outlet,
+               float abnormality)
 {
-  double threshold = pass->self->threshold;
-  if (subject->alarmed) {
-    subject->declared.abnormal.abnormality =
-        MAX (subject->declared.abnormal.abnormality, abnormality);
-    if (subject->score < threshold / 2)
-      set_alarmed (subject, outlet, FALSE);
-  } else if (subject->armed && subject->score > threshold) {
-    subject->declared.abnormal.abnormality = abnormality;
-    subject->declared.abnormal.reason = subject->reason;
-    subject->armed = FALSE;
-    subject->abnormal = TRUE;
+  ActEscort *escort = &open->escort;
+  if (open->alarmed) {
+    open->declared.abnormal.abnormality = MAX (open->declared.abnormal.abnormality, abnormality);
+    if (escort->score < pass->bench.threshold / 2)
+      set_alarmed (open, outlet, FALSE);
+  } else if (escort->armed && escort->score > pass->bench.threshold
+             && !is_excused (open, pass, state, outlet)) {
+    escort->armed = FALSE;
+    open->excuses = open->pause = 0;
+    open->declared.abnormal.abnormality = abnormality;
+    open->declared.abnormal.reason = escort->reason;
+    open->abnormal = TRUE;
     pass->self->stats.alarms++;
-    set_alarmed (subject, outlet, TRUE);
+    set_alarmed (open, outlet, TRUE);
   }
 }
+
+/* States and endings */
 
 static void
 keep_top (ActRecognition *recognition, guint k)
@@ -252,10 +212,10 @@ keep_top (ActRecognition *recognition, guint k)
 
 /* Emits the recognitions that have waited @seconds. */
 static void
-release (Subject *subject, const Pass *pass, Outlet *outlet, double seconds)
+release (ActLag *lag, const Pass *pass, Outlet *outlet, double seconds)
 {
   ActRecognition smoothed;
-  for (gint64 time; subject->lag && act_lag_pop (subject->lag, seconds, &time, &smoothed);) {
+  for (gint64 time; lag && act_lag_pop (lag, seconds, &time, &smoothed);) {
     keep_top (&smoothed, pass->settings->top_k);
     ActEvent *event = emit (outlet, ACT_EVENT_RECOGNITION);
     event->time = time;
@@ -266,17 +226,9 @@ release (Subject *subject, const Pass *pass, Outlet *outlet, double seconds)
 static void
 classify_state (const Pass *pass, const ActState *state, ActRecognition *recognition)
 {
-  Subject *subject = find_subject (pass->self, state->track);
-  if (subject->model != pass->model || (pass->lagging && !subject->lag))
-    replay (subject, pass, &state->history, state->class_name, 1);
-
-  if (state->history.n < subject->last_piece)
-    begin_piece (subject, pass, state);
-
-  ActSighting sighting = { &state->observed, state->fields, state->noise, state->class_name };
-  follow (subject, pass, &sighting, recognition);
-  recognition->abnormality = (float) act_alarm_abnormality (pass->alarm, subject->score);
-  recognition->warming_up = pass->alarm->warming_up;
+  Case *open = find_case (pass->self, state->track);
+  ActEscort *escort = &open->escort;
+  act_escort_observe (escort, &pass->bench, state, recognition);
   keep_top (recognition, pass->settings->top_k);
   pass->self->stats.states++;
   pass->self->stats.unknown += recognition->unknown > 0.5;
@@ -284,41 +236,42 @@ classify_state (const Pass *pass, const ActState *state, ActRecognition *recogni
   if (pass->settings->silent)
     return;
   Outlet outlet = { pass->frame, -1, pass->frame->time, state->track, state->class_name };
-  if (pass->lagging)
-    act_lag_push (subject->lag, state, pass->frame->time, recognition);
-  release (subject, pass, &outlet, pass->settings->lag);
-  if (!pass->lagging)
-    g_clear_pointer (&subject->lag, act_lag_free);
-  declare_activity (subject, &outlet);
-  declare_alarm (subject, pass, &outlet, recognition->abnormality);
+  if (pass->bench.lagging)
+    act_lag_push (escort->lag, state, pass->frame->time, recognition);
+  release (escort->lag, pass, &outlet, pass->settings->lag);
+  if (!pass->bench.lagging)
+    g_clear_pointer (&escort->lag, act_lag_free);
+  declare_activity (open, &outlet);
+  declare_alarm (open, pass, state, &outlet, recognition->abnormality);
 }
 
 /* Completes the track-end at @index, and closes what is open ahead of it.
  *
  * Returns: the new index of the track-end */
 static int
-conclude (const Pass *pass, Subject *subject, int index)
+conclude (const Pass *pass, Case *open, int index)
 {
+  ActEscort *escort = &open->escort;
   ActEvent *event = &g_array_index (pass->frame->events, ActEvent, index);
-  if (subject->model != pass->model)
-    replay (subject, pass, &event->history, event->class_name, 0);
+  act_escort_conclude (escort, &pass->bench, event);
 
   g_autoptr (ActPath) path = act_event_to_path (event, pass->frame->space);
   g_clear_pointer (&event->chain, g_array_unref);
-  event->chain = g_array_copy (subject->chain);
+  event->chain = g_array_copy (escort->chain);
   event->end.classified = TRUE;
-  event->end.journey = act_model_conclude (pass->model, path);
-  event->end.abnormality = MAX ((float) act_alarm_abnormality (pass->alarm, subject->peak),
-                                subject->declared.abnormal.abnormality);
-  event->end.abnormal = subject->abnormal;
-  event->end.warming_up = pass->alarm->warming_up;
+  event->end.journey = act_model_conclude (pass->bench.model, path);
+  event->end.abnormality = MAX ((float) act_alarm_abnormality (pass->bench.alarm, escort->peak),
+                                open->declared.abnormal.abnormality);
+  event->end.abnormal = open->abnormal;
+  event->end.warming_up = pass->bench.alarm->warming_up;
 
   Outlet outlet = { pass->frame, index, event->time, event->track, event->class_name };
-  release (subject, pass, &outlet, 0);
-  subject->current.id = ACT_NO_ID;
-  declare_activity (subject, &outlet);
-  if (subject->alarmed)
-    set_alarmed (subject, &outlet, FALSE);
+  release (escort->lag, pass, &outlet, 0);
+  escort->current.id = ACT_NO_ID;
+  declare_activity (open, &outlet);
+  if (open->alarmed)
+    set_alarmed (open, &outlet, FALSE);
+  note_ending (pass, path, &outlet);
   return outlet.index;
 }
 
@@ -329,15 +282,32 @@ handle_endings (const Pass *pass)
   for (int i = 0; i < (int) events->len; i++) {
     const ActEvent *event = &g_array_index (events, ActEvent, i);
     if (event->type == ACT_EVENT_PIECE) {
-      Subject *subject = find_subject (pass->self, event->track);
-      subject->armed = TRUE;
-      subject->last_piece = event->history.n;
+      ActEscort *escort = &find_case (pass->self, event->track)->escort;
+      escort->armed = TRUE;
+      escort->last_piece = event->history.n;
     } else if (event->type == ACT_EVENT_TRACK_END) {
-      Subject *subject = find_subject (pass->self, event->track);
+      Case *open = find_case (pass->self, event->track);
       if (!pass->settings->silent)
-        i = conclude (pass, subject, i);
-      g_hash_table_remove (pass->self->subjects, &subject->number);
+        i = conclude (pass, open, i);
+      g_hash_table_remove (pass->self->cases, &open->number);
     }
+  }
+}
+
+/* Takes up @model, and says so in @frame unless a learner has. */
+static void
+adopt (ActClassifier *self, const ActClassifierSettings *settings, ActModel *model, ActFrame *frame)
+{
+  if (self->model && self->model != model && (settings->model || self->given)) {
+    g_hash_table_remove_all (self->knocks);
+    if (!settings->silent)
+      act_kinship_announce (self->model, model, frame);
+  }
+  self->given = settings->model != NULL;
+  if (g_set_object (&self->model, model) || self->rate != settings->false_alarm_rate) {
+    self->rate = settings->false_alarm_rate;
+    self->threshold = act_alarm_threshold (act_model_get_alarm (model), self->rate);
+    self->stats.warming_up = act_model_get_alarm (model)->warming_up;
   }
 }
 
@@ -355,22 +325,14 @@ act_classifier_process (ActClassifier *self, const ActClassifierSettings *settin
   if (space && !act_frame_convert (frame, space, error))
     return FALSE;
   g_set_object (&frame->model, G_OBJECT (model));
+  adopt (self, settings, model, frame);
 
   Pass pass = { self,
                 settings,
                 frame,
-                model,
-                act_model_get_alarm (model),
-                settings->lag > 0 && !settings->silent };
-  frame->lagging |= pass.lagging;
-  if (self->model && self->model != model && (settings->model || self->given) && !settings->silent)
-    act_kinship_announce (self->model, model, frame);
-  self->given = settings->model != NULL;
-  if (g_set_object (&self->model, model) || self->rate != settings->false_alarm_rate) {
-    self->rate = settings->false_alarm_rate;
-    self->threshold = act_alarm_threshold (pass.alarm, self->rate);
-    self->stats.warming_up = pass.alarm->warming_up;
-  }
+                { model, act_model_get_alarm (model), frame->space, self->threshold,
+                  settings->lag > 0 && !settings->silent } };
+  frame->lagging |= pass.bench.lagging;
   if (frame->events)
     handle_endings (&pass);
   if (!frame->recognitions)

@@ -25,7 +25,7 @@ void act_classifier_free (ActClassifier *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActClassifier, act_classifier_free)
 
 /* Adds the model, recognitions and events to the writable @frame, and completes its track-ends.
- * When the model changes, open tracks are replayed on the new one. Fails if there is no model, or
+ * When the model changes, open tracks go on under the new one. Fails if there is no model, or
  * the frame is in a space that the model cannot take. */
 gboolean act_classifier_process (ActClassifier *self, const ActClassifierSettings *settings,
                                  ActFrame *frame, GError **error);

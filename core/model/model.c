@@ -89,6 +89,14 @@ act_model_follow_path (ActModel *self, const ActPath *path, guint n)
   return follower;
 }
 
+gboolean
+act_model_carry_over (ActModel *self, ActModel *earlier, ActFollower *follower)
+{
+  ActModelClass *klass = ACT_MODEL_GET_CLASS (self);
+  return klass->carry_over && G_OBJECT_TYPE (earlier) == G_OBJECT_TYPE (self)
+         && klass->carry_over (self, earlier, follower);
+}
+
 void
 act_model_observe (ActModel *self, ActFollower *follower, const ActSighting *sighting,
                    ActRecognition *recognition, ActSurprise *surprise)

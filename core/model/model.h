@@ -52,6 +52,7 @@ struct _ActModelClass {
   void (*look_ahead) (ActModel *self, const ActRecognition *recognition, ActRanking *next,
                       ActRanking *exits);
   double (*similarity) (ActModel *self, guint a, guint b);
+  gboolean (*carry_over) (ActModel *self, ActModel *earlier, ActFollower *follower); /* or %NULL */
 };
 
 /* Completes a new snapshot with what every learner keeps. Only #ActLearner calls it. */
@@ -75,6 +76,11 @@ ActFollower *act_model_follow (ActModel *self);
 
 /* Returns: (transfer full): a follower that has seen the first @n samples of @path */
 ActFollower *act_model_follow_path (ActModel *self, const ActPath *path, guint n);
+
+/* Makes a @follower of the @earlier snapshot one of @self, for much less than a replay would cost.
+ *
+ * Returns: %FALSE if the two differ too much where the track is. The follower is then spoilt. */
+gboolean act_model_carry_over (ActModel *self, ActModel *earlier, ActFollower *follower);
 
 /* Shows @follower its track's next observation. Fills all of @recognition but `abnormality` and
  * `warming_up`; it may be %NULL if only the surprise is wanted. */

@@ -172,6 +172,50 @@ test_a_young_model_is_warming_up (void)
   g_assert_false (rig_said_near (rig, 60, 0)->recognition.warming_up);
 }
 
+static void
+test_a_car_on_a_cycle_path_is_flagged (void)
+{
+  static const Road east = { 2, { { 0, 0 }, { 120, 0 } } }, kerb = { 2, { { 120, 2 }, { 0, 2 } } };
+  const Drive drives[] = { { &east, .class_name = "car" },
+                           { &east, .class_name = "car" },
+                           { &kerb, .class_name = "bicycle", .speed = 6 } };
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 8);
+  rig_flow (rig, (Flow){ drives, 3, 150, 40 });
+
+  /* Only its class is odd. */
+  rig_drive (rig, (Drive){ &kerb, .class_name = "car", .speed = 6, .frozen = TRUE });
+  g_assert_cmpuint (rig->alarms, ==, 1);
+  g_assert_cmpint (rig->reason, ==, ACT_REASON_OFF_PATH);
+
+  rig->all_alarms = 0;
+  rig_flow (rig, (Flow){ drives, 3, 30, 40 });
+  g_assert_cmpuint (rig->all_alarms, <=, 1);
+
+  /* A class that is rare everywhere is not missing from any route. */
+  rig_drive (rig, (Drive){ &east, .class_name = "bus", .frozen = TRUE });
+  g_assert_cmpuint (rig->alarms, ==, 0);
+}
+
+/* The rig checks each chain against the model of its frame. */
+static void
+test_tracks_that_outlive_models_are_told_of_by_the_latest (void)
+{
+  const Drive drives[] = { { &north_to_north }, { &south_to_south }, { &north_to_south } };
+  const Drive slow = { &north_to_south, .speed = 1 };
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 9);
+  rig_flow (rig, (Flow){ drives, 3, 60, 10 });
+  g_assert_cmpuint (rig->changes[ACT_CHANGE_SPLIT], >, 0);
+
+  /* One that set out before anything was known ends with its whole chain. */
+  g_autoptr (Rig) fresh = rig_new (NULL, NULL, 9);
+  Drive mixed[40] = { slow };
+  for (guint i = 1; i < G_N_ELEMENTS (mixed); i++)
+    mixed[i] = drives[i % 3];
+  rig_flow (fresh, (Flow){ mixed, G_N_ELEMENTS (mixed), G_N_ELEMENTS (mixed), 10 });
+  g_assert_cmpuint (fresh->chain->len, ==, 3);
+  g_assert_cmpuint (g_array_index (fresh->chain, guint, 0), ==, rig_id_near (fresh, 10, 20));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -187,5 +231,8 @@ main (int argc, char **argv)
   g_test_add_func ("/judging/false-alarm-rate", test_false_alarms_keep_to_their_rate);
   g_test_add_func ("/judging/lag", test_a_lag_lets_later_observations_decide);
   g_test_add_func ("/judging/warming-up", test_a_young_model_is_warming_up);
+  g_test_add_func ("/judging/car-on-a-cycle-path", test_a_car_on_a_cycle_path_is_flagged);
+  g_test_add_func ("/judging/outliving-models",
+                   test_tracks_that_outlive_models_are_told_of_by_the_latest);
   return g_test_run ();
 }

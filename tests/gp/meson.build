@@ -1,4 +1,4 @@
-programs = ['tables', 'learning', 'judging', 'thesis', 'saving']
+programs = ['tables', 'learning', 'judging', 'knock', 'thesis', 'saving']
 needs = [
   gp_parts_dep,
   support_dep,

@@ -70,7 +70,20 @@ note_event (Rig *self, const ActEvent *event)
     self->abnormal = event->end.abnormal;
   }
   self->starts += event->type == ACT_EVENT_ACTIVITY_START;
+  self->all_alarms += event->type == ACT_EVENT_ABNORMAL_START;
+  self->knocks += event->type == ACT_EVENT_SOURCE && event->source.change == ACT_SOURCE_MOVED;
+  self->ended += event->type == ACT_EVENT_TRACK_END;
   self->learned_in_view += event->type == ACT_EVENT_PIECE;
+}
+
+/* Whatever models a track has outlived, it is told of in the ids of the present one. */
+static void
+check_chain (const ActEvent *event, ActModel *model)
+{
+  for (guint i = 0; event->chain && i < event->chain->len; i++)
+    g_assert_cmpint (
+        act_map_find_activity (act_model_get_map (model), g_array_index (event->chain, guint, i)),
+        >=, 0);
 }
 
 void
@@ -83,8 +96,10 @@ rig_process (Rig *self, ActFrame *frame, gboolean frozen)
   g_assert_no_error (error);
   act_predictor_process (self->predictor, frame);
 
-  for (guint i = 0; frame->events && i < frame->events->len; i++)
+  for (guint i = 0; frame->events && i < frame->events->len; i++) {
+    check_chain (&g_array_index (frame->events, ActEvent, i), ACT_MODEL (frame->model));
     note_event (self, &g_array_index (frame->events, ActEvent, i));
+  }
   for (guint i = 0; i < frame->n_states; i++) {
     const ActSample *sample = &frame->states[i].observed;
     Said said = { sample->t,
@@ -121,28 +136,68 @@ drain (Rig *self, gboolean frozen)
     rig_process (self, frame, frozen);
 }
 
+typedef struct {
+  Drive drive;
+  double speed, offset, along;
+  char id[12];
+} Driver;
+
+static Driver
+set_out (Rig *self, Drive drive, guint number)
+{
+  Driver driver = { drive };
+  driver.speed = (drive.speed ? drive.speed : 10) * exp (0.08 * act_random_normal (self->random));
+  driver.offset = (drive.spread ? drive.spread : 0.3) * act_random_normal (self->random);
+  g_snprintf (driver.id, sizeof driver.id, "%u", number);
+  return driver;
+}
+
+/* Shows @driver at the rig's time, and moves it on. Returns: FALSE if it has arrived */
+static gboolean
+show (Rig *self, Driver *driver)
+{
+  Drive *drive = &driver->drive;
+  ActObservation seen = { self->time, driver->id, .class_name = g_intern_string (drive->class_name),
+                          .fields = { drive->load } };
+  if (!locate (drive, driver->along, driver->offset, seen.position))
+    return FALSE;
+  for (guint k = 0; k < 2; k++)
+    seen.position[k] += self->shift[k] + NOISE * act_random_normal (self->random);
+  g_assert_true (act_tracker_observe (self->tracker, &seen, NULL));
+
+  if (driver->along >= drive->stop_at && drive->dwell > 0)
+    drive->dwell -= RIG_PERIOD;
+  else
+    driver->along += driver->speed * RIG_PERIOD;
+  return TRUE;
+}
+
+void
+rig_flow (Rig *self, Flow flow)
+{
+  g_autoptr (GArray) drivers = g_array_new (FALSE, FALSE, sizeof (Driver));
+  for (guint step = 0, started = 0; started < flow.count || drivers->len > 0; step++) {
+    self->time += (gint64) (RIG_PERIOD * ACT_SECOND);
+    if (started < flow.count && step == started * flow.headway) {
+      Driver driver = set_out (self, flow.drives[started % flow.n_drives], started);
+      g_array_append_val (drivers, driver);
+      started++;
+    }
+    for (guint k = 0; k < 2 && step == flow.knock_at; k++)
+      self->shift[k] += flow.knock[k];
+    for (guint i = drivers->len; i-- > 0;)
+      if (!show (self, &g_array_index (drivers, Driver, i)))
+        g_array_remove_index (drivers, i);
+    drain (self, flow.drives->frozen);
+  }
+  act_tracker_advance (self->tracker, self->time += 1000 * ACT_SECOND);
+  drain (self, flow.drives->frozen);
+}
+
 void
 rig_drive (Rig *self, Drive drive)
 {
-  double speed = (drive.speed ? drive.speed : 10) * exp (0.08 * act_random_normal (self->random));
-  double offset = (drive.spread ? drive.spread : 0.3) * act_random_normal (self->random);
-  ActObservation seen = { .id = "a",
-                          .class_name = g_intern_string (drive.class_name),
-                          .fields = { drive.load } };
-  for (double along = 0; locate (&drive, along, offset, seen.position);) {
-    seen.time = self->time += (gint64) (RIG_PERIOD * ACT_SECOND);
-    for (guint k = 0; k < 2; k++)
-      seen.position[k] += NOISE * act_random_normal (self->random);
-    g_assert_true (act_tracker_observe (self->tracker, &seen, NULL));
-    drain (self, drive.frozen);
-
-    if (along >= drive.stop_at && drive.dwell > 0)
-      drive.dwell -= RIG_PERIOD;
-    else
-      along += speed * RIG_PERIOD;
-  }
-  act_tracker_advance (self->tracker, self->time += 1000 * ACT_SECOND);
-  drain (self, drive.frozen);
+  rig_flow (self, (Flow){ &drive, 1, 1 });
 }
 
 void

@@ -1,4 +1,4 @@
-/* Drives made-up tracks, one at a time, through every stage from the tracker to the predictor. */
+/* Drives made-up tracks through every stage from the tracker to the predictor. */
 #pragma once
 #include "core/forecast/predictor.h"
 #include "core/model/classifier.h"
@@ -42,6 +42,8 @@ typedef struct {
   ActPredictor *predictor;
   ActModel *model;
   guint changes[ACT_CHANGE_SWAPPED + 1]; /* to activities, so far */
+  guint all_alarms, knocks, ended;
+  double shift[2]; /* added to every position, as by a camera that has moved */
 
   /* The latest track. */
   GArray *said;
@@ -67,6 +69,17 @@ void rig_process (Rig *self, ActFrame *frame, gboolean frozen);
 
 void rig_drive (Rig *self, Drive drive);
 void rig_repeat (Rig *self, Drive drive, guint times);
+
+/* Starts @count tracks, one every @headway observations, of each of @n_drives in turn. They are
+ * learned if the first is. After @knock_at observations, @knock is added to the `shift`. */
+typedef struct {
+  const Drive *drives;
+  guint n_drives, count, headway;
+  guint knock_at;
+  double knock[2];
+} Flow;
+
+void rig_flow (Rig *self, Flow flow);
 
 const ActMap *rig_map (Rig *self);
 guint rig_count_routes (Rig *self);

@@ -1,4 +1,5 @@
 #include "core/learners/gp/atlas.h"
+#include "core/learners/routes/bundle.h"
 #include "core/math/statistics.h"
 #include <string.h>
 
@@ -34,6 +35,19 @@ add_lane (ActNetwork *network, ActLine *table, ActLane lane)
   act_index_add (network->index, table);
   lane.table = table;
   g_array_append_val (network->lanes, lane);
+  if (!g_hash_table_contains (network->firsts, GUINT_TO_POINTER (lane.key)))
+    g_hash_table_insert (network->firsts, GUINT_TO_POINTER (lane.key),
+                         GUINT_TO_POINTER (network->lanes->len));
+}
+
+int
+act_network_find (const ActNetwork *self, guint key, const char *class_name)
+{
+  int first = GPOINTER_TO_INT (g_hash_table_lookup (self->firsts, GUINT_TO_POINTER (key))) - 1;
+  for (guint i = first; i < self->lanes->len && act_network_lane (self, i)->key == key; i++)
+    if (act_network_lane (self, i)->class_name == class_name)
+      return (int) i;
+  return first;
 }
 
 static void
@@ -46,7 +60,7 @@ lay_out_activities (ActAtlas *self)
     activities[i] = (ActMapActivity){ node->id,       node->name,
                                       node->evidence, node->evidence,
                                       node->evidence, describe_line (self, node->activity->table) };
-    ActLane lane = { .evidence = node->evidence };
+    ActLane lane = { .key = node->id, .evidence = node->evidence };
     lane.next = act_map_transitions_from (map, i, &lane.n_next);
     add_lane (&self->activities, node->activity->table, lane);
   }
@@ -66,7 +80,7 @@ add_route_lane (ActAtlas *self, const ActWay *way)
   act_line_expect (table);
   act_line_finish (table, &self->dimensions);
   add_lane (&self->routes, table,
-            (ActLane){ .evidence = way->evidence, .class_name = way->class_name });
+            (ActLane){ .key = way->key, .evidence = way->evidence, .class_name = way->class_name });
 
   for (guint i = 0; i < way->chain->len; i++) {
     guint index = g_array_index (way->chain, guint, i);
@@ -132,10 +146,44 @@ find_scales (ActAtlas *self, const GPtrArray *paths)
   self->map.noise = n > 0 ? act_median (noises, n) : 0;
 }
 
+static void
+share_classes (ActAtlas *self)
+{
+  const ActLane *lanes = (const ActLane *) self->routes.lanes->data;
+  double total = 0;
+  for (guint i = 0; i < self->routes.lanes->len; i++)
+    total += lanes[i].evidence;
+  for (guint i = 0; i < self->routes.lanes->len && total > 0; i++) {
+    double *share = g_hash_table_lookup (self->classes, lanes[i].class_name);
+    if (!share) {
+      share = allocate (self, 1, sizeof *share);
+      g_hash_table_insert (self->classes, (gpointer) lanes[i].class_name, share);
+    }
+    *share += lanes[i].evidence / total;
+  }
+}
+
+double
+act_atlas_count_missing (const ActAtlas *self, guint lane, const char *class_name)
+{
+  const ActWay *way = &g_array_index (self->graph->ways, ActWay, lane);
+  if (!class_name || !way->class_name || way->class_name == class_name)
+    return 0;
+  const char *const welcome[] = { class_name, NULL };
+  for (guint i = 0; i < G_N_ELEMENTS (welcome); i++) {
+    int sibling = act_network_find (&self->routes, way->key, welcome[i]);
+    if (act_network_lane (&self->routes, sibling)->class_name == welcome[i])
+      return 0;
+  }
+  const double *share = g_hash_table_lookup (self->classes, class_name);
+  return share ? *share * (double) MIN (way->count, ACT_MAX_MEMBERS) : 0;
+}
+
 static ActNetwork
 new_network (void)
 {
-  return (ActNetwork){ act_index_new (), g_array_new (FALSE, FALSE, sizeof (ActLane)) };
+  return (ActNetwork){ act_index_new (), g_array_new (FALSE, FALSE, sizeof (ActLane)),
+                       g_hash_table_new (NULL, NULL) };
 }
 
 void
@@ -154,11 +202,13 @@ act_atlas_init (ActAtlas *self, ActGraph *graph, const ActGrouping *grouping,
              .zones = grouping->zones },
     .activities = new_network (),
     .routes = new_network (),
+    .classes = g_hash_table_new (NULL, NULL),
     .storage = g_ptr_array_new_with_free_func (g_free),
   };
   self->routed = allocate (self, graph->nodes->len, sizeof *self->routed);
   lay_out_activities (self);
   lay_out_routes (self);
+  share_classes (self);
   find_scales (self, grouping->paths);
 }
 
@@ -167,6 +217,7 @@ clear_network (ActNetwork *network)
 {
   act_index_free (network->index);
   g_array_unref (network->lanes);
+  g_hash_table_unref (network->firsts);
 }
 
 void
@@ -174,6 +225,7 @@ act_atlas_clear (ActAtlas *self)
 {
   clear_network (&self->activities);
   clear_network (&self->routes);
+  g_hash_table_unref (self->classes);
   g_ptr_array_unref (self->storage);
   act_graph_unref (self->graph);
 }

@@ -14,6 +14,7 @@
 
 /* The strain of such a change, and the most that a track which never ends can build up. */
 #define HOP_STRAIN 48.0
+#define MAX_STRAIN 1000.0
 
 /* A track may keep this far to one side, as a squared deviation, without strain. */
 #define ORDINARY_SIDE 3.0
@@ -21,7 +22,6 @@
 /* Being on no line strains as much as this. It is far more than an offset that a few ordinary
  * tracks keep all the way, which would otherwise hide a real departure. */
 #define WORST_SIDE 64.0
-#define MAX_STRAIN 1000.0
 
 /* How much a line learned from another class counts. */
 #define OTHER_CLASS 0.01
@@ -364,6 +364,31 @@ act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions 
   double total = weigh (&round, unknown, sharpness);
   relieve (self, &round);
   keep_likeliest (self, &round, total);
+}
+
+gboolean
+act_beam_carry_over (ActBeam *self, const ActNetwork *from, const ActNetwork *to,
+                     const double *position)
+{
+  const double slight = 0.1;
+  double lost = 0;
+  guint kept = 0;
+  for (guint i = 0; i < self->n; i++) {
+    ActHypothesis guess = self->items[i];
+    const ActLane *lane = act_network_lane (from, guess.lane);
+    int heir = act_network_find (to, lane->key, lane->class_name);
+    if (heir < 0) {
+      lost += guess.p;
+      continue;
+    }
+    const ActLine *table = act_network_lane (to, heir)->table;
+    double at = guess.at * lane->table->spacing / table->spacing;
+    guess.lane = heir;
+    guess.at = (float) act_line_project (table, position, at).at;
+    self->items[kept++] = guess;
+  }
+  self->n = kept;
+  return lost < slight;
 }
 
 gboolean

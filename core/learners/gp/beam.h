@@ -42,6 +42,12 @@ typedef struct {
 void act_beam_advance (ActBeam *self, const ActNetwork *network, const ActDimensions *dimensions,
                        const ActStep *step, double sharpness);
 
+/* Moves the hypotheses about an object at @position to the same lanes of a later network.
+ *
+ * Returns: %FALSE if any that matter have no lane there */
+gboolean act_beam_carry_over (ActBeam *self, const ActNetwork *from, const ActNetwork *to,
+                              const double *position);
+
 /* Whether @step is on a line that runs the other way. */
 gboolean act_network_opposes (const ActNetwork *self, const ActStep *step);
 

@@ -39,6 +39,16 @@ act_follower_new (void)
   return g_new0 (ActFollower, 1);
 }
 
+gboolean
+act_follower_carry_over (ActFollower *self, const ActAtlas *from, const ActAtlas *to)
+{
+  const double *position = self->anchor.position;
+  self->recognised = FALSE;
+  return from->graph->stock == to->graph->stock
+         && act_beam_carry_over (&self->activities, &from->activities, &to->activities, position)
+         && act_beam_carry_over (&self->routes, &from->routes, &to->routes, position);
+}
+
 /* A route says most about what is usual, as it knows where the object came from. */
 static ActFooting
 find_footing (const ActFollower *self, const ActAtlas *atlas)
@@ -94,8 +104,7 @@ advance (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting, 
   ActFooting footing = find_footing (self, atlas);
   if (footing.table && !isnan (footing.guess->paced))
     self->pace += (footing.guess->paced - self->pace) * (self->routes.steps == 2 ? 1 : step.weight);
-  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes,
-                  &atlas->activities);
+  act_judge_step (&self->judge, &step, &footing, &self->activities, &self->routes, atlas);
 
   /* Until it has moved, an object on a line is held to the line's speed. */
   if (self->routes.steps == 1 && footing.table) {
@@ -122,16 +131,18 @@ follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
   act_blend (mean, sample->position, rate, ACT_MAX_AXES, mean);
   act_judge_backtracking (&self->judge, &footing, mean, jitter, self->routes.steps > 1);
 
-  if (self->routes.steps == 0
+  gboolean steps =
+      self->routes.steps == 0
       || (seconds > 0
           && act_squared_distance (self->anchor.position, sample->position) >= stride * stride
-          && act_squared_distance (self->anchor.position, mean) >= stride * stride)) {
+          && act_squared_distance (self->anchor.position, mean) >= stride * stride);
+  if (steps) {
     advance (self, atlas, sighting, footing.spacing);
   } else if (stands) {
     self->standing.seconds = seconds - crawl;
     act_judge_standing (&self->judge, &footing, seconds, crawl);
   }
-  act_judge_drift (&self->judge, &self->routes, &atlas->routes, sample->position);
+  act_judge_drift (&self->judge, &self->routes, &atlas->routes, sample->position, steps);
 }
 
 static void

@@ -12,6 +12,9 @@ G_BEGIN_DECLS
 
 ActFollower *act_follower_new (void);
 
+/* See act_model_carry_over(). */
+gboolean act_follower_carry_over (ActFollower *self, const ActAtlas *from, const ActAtlas *to);
+
 /* See act_model_observe(). */
 void act_follower_observe (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting,
                            ActRecognition *recognition, ActSurprise *surprise);

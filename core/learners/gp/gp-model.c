@@ -37,6 +37,13 @@ follow (ActModel *model)
   return act_follower_new ();
 }
 
+static gboolean
+carry_over (ActModel *model, ActModel *earlier, ActFollower *follower)
+{
+  return act_follower_carry_over (follower, &ACT_GP_MODEL (earlier)->atlas,
+                                  &ACT_GP_MODEL (model)->atlas);
+}
+
 static void
 observe (ActModel *model, ActFollower *follower, const ActSighting *sighting,
          ActRecognition *recognition, ActSurprise *surprise)
@@ -96,6 +103,7 @@ act_gp_model_class_init (ActGpModelClass *klass)
   model->get_map = get_map;
   model->get_paths = get_paths;
   model->follow = follow;
+  model->carry_over = carry_over;
   model->observe = observe;
   model->smooth = smooth;
   model->conclude = conclude;

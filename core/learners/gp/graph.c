@@ -10,7 +10,9 @@ node_clear (gpointer node)
 ActGraph *
 act_graph_new (void)
 {
+  static gint stocks;
   ActGraph *self = g_atomic_rc_box_new0 (ActGraph);
+  self->stock = g_atomic_int_add (&stocks, 1);
   self->nodes = g_array_new (FALSE, TRUE, sizeof (ActNode));
   g_array_set_clear_func (self->nodes, node_clear);
   self->transitions = g_array_new (FALSE, FALSE, sizeof (ActMapTransition));
@@ -155,6 +157,7 @@ act_graph_succeed (const ActGraph *earlier, GArray *ways, const ActCutting *cutt
   ActGraph *self = act_graph_new ();
   g_array_unref (self->ways);
   self->ways = g_array_ref (ways);
+  self->stock = earlier->stock;
   self->last_id = earlier->last_id;
 
   g_array_set_size (self->nodes, cutting->lines->len);

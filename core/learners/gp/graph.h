@@ -14,6 +14,7 @@ typedef struct {
 
 /* Reference-counted, and immutable once shared. */
 typedef struct {
+  guint stock;         /* shared with the graphs that it succeeds, and with no other in memory */
   guint last_id;       /* the highest ever given to an activity */
   GArray *nodes;       /* ActNode, by rising id */
   GArray *transitions; /* ActMapTransition, by `from` and then `to` */

@@ -12,8 +12,7 @@ enum {
 };
 
 /* Strains are sums along a track, and have long tails. Drift and haste are averages, and are raised
- * to powers that make theirs comparable. */
-#define DRIFT_POWER 1.5
+ * to powers that make theirs comparable: 1.5, and this. */
 #define HASTE_POWER 1.6
 
 /* What one step at three deviations from the line gives. */
@@ -29,42 +28,70 @@ enum {
 /* An object may pass the end of its route within one step from this far back. */
 #define END_STATIONS 4
 
+/* Chance can leave this many tracks of a class out of a route's members, or too few to be seen. */
+#define CHANCE_MISSING 8
+
 /* A queue is longer on some days, so stops within this many stations count as being here. */
 #define NEARBY_STATIONS 3
+
+/* How far @position is past the end of @table, as a squared deviation. */
+static double
+overrun (const ActLine *table, double at, const double *position)
+{
+  double end = act_line_end (table);
+  double beyond = MAX (act_line_project (table, position, at).at - end, 0) * table->spacing;
+  double slack = act_line_nearest (table, end)[ACT_POSITION_VARIANCE] + pow (table->spacing / 4, 2);
+  return MIN (beyond * beyond / slack, 16);
+}
 
 /* Noise averages out of a drift, so it counts for more than a single offset. Going on past the end
  * of a route is the same thing lengthwise. */
 void
 act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *network,
-                 const double *position)
+                 const double *position, gboolean stepped)
 {
+  if (!stepped && !self->near_end)
+    return;
   double sum = 0;
+  self->near_end = FALSE;
   for (const ActHypothesis *guess = routes->items; guess < routes->items + routes->n; guess++) {
     const ActLine *table = act_network_lane (network, guess->lane)->table;
-    double end = act_line_end (table), beyond = 0;
-    if (guess->at > end - END_STATIONS)
-      beyond = MAX (act_line_project (table, position, guess->at).at - end, 0) * table->spacing;
-    double slack =
-        act_line_nearest (table, end)[ACT_POSITION_VARIANCE] + pow (table->spacing / 4, 2);
-    sum += guess->p * (4 * guess->drift * guess->drift + MIN (beyond * beyond / slack, 16));
+    gboolean near_end = guess->at > act_line_end (table) - END_STATIONS;
+    sum +=
+        guess->p
+        * (4 * guess->drift * guess->drift + (near_end ? overrun (table, guess->at, position) : 0));
+    self->near_end |= near_end;
   }
-  self->surprise.of[MEASURE_DRIFT] = pow (sum, DRIFT_POWER);
+  self->surprise.of[MEASURE_DRIFT] = sum * sqrt (sum);
+}
+
+/* Strain builds up while every route that the object may be on is one that its class keeps off,
+ * as a car does a cycle path. */
+static double
+trespass (const ActJudge *self, const ActStep *step, const ActBeam *routes, const ActAtlas *atlas)
+{
+  double missing = routes->n > 0 ? INFINITY : 0;
+  for (guint i = 0; i < routes->n && missing > 0; i++)
+    missing =
+        fmin (missing, act_atlas_count_missing (atlas, routes->items[i].lane, step->class_name));
+  return missing > CHANCE_MISSING ? self->trespass + step->weight * (missing - CHANCE_MISSING) : 0;
 }
 
 void
 act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                const ActBeam *activities, const ActBeam *routes, const ActNetwork *network)
+                const ActBeam *activities, const ActBeam *routes, const ActAtlas *atlas)
 {
   if (footing->table && !isnan (footing->guess->paced)) {
     double deviation =
         sqrt (act_line_nearest (footing->table, footing->guess->at)[ACT_SPEED_VARIANCE]);
     self->haste += (footing->guess->paced / deviation - self->haste) * step->weight * HASTE_RATE;
   }
-  gboolean opposed = !activities->fits && act_network_opposes (network, step);
+  gboolean opposed = !activities->fits && act_network_opposes (&atlas->activities, step);
+  self->trespass = trespass (self, step, routes, atlas);
   self->opposed += (opposed - self->opposed) * MAX (step->weight, 0.5);
 
   double *of = self->surprise.of;
-  of[MEASURE_PATH] = MIN (activities->strain, routes->strain) / TRIFLING_STRAIN;
+  of[MEASURE_PATH] = (MIN (activities->strain, routes->strain) + self->trespass) / TRIFLING_STRAIN;
   of[MEASURE_ROUTE] = MAX (routes->strain - activities->strain, 0) / TRIFLING_STRAIN;
   of[MEASURE_SPEED] = pow (fabs (self->haste), HASTE_POWER);
   of[MEASURE_STOP] = 0;

@@ -16,17 +16,19 @@ typedef struct {
   ActSurprise surprise;
   double haste;              /* speed over the line's of late, in deviations */
   double opposed;            /* the recent share of steps against a line's direction */
+  double trespass;           /* strain from being where its class does not go */
   double lost;               /* stations of ground, of late */
   double mark[ACT_MAX_AXES]; /* where backtracking was last judged */
+  gboolean near_end;         /* of a route that it may be on */
 } ActJudge;
 
-/* Judges path, route and speed, once the beams have taken @step. @network is of activities. */
+/* Judges path, route and speed, once the beams have taken @step. */
 void act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
-                     const ActBeam *activities, const ActBeam *routes, const ActNetwork *network);
+                     const ActBeam *activities, const ActBeam *routes, const ActAtlas *atlas);
 
 /* Judges each observation, as the last of a track may be too close to make a step. */
 void act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *network,
-                      const double *position);
+                      const double *position, gboolean stepped);
 
 /* Judges each observation, at a finer scale than steps but above @jitter. Until the object is
  * @under_way, this only sets the mark. */
