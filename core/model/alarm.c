@@ -21,12 +21,25 @@
  * asked for a lower rate. */
 #define FEW_LOGGED 100.0
 
+/* Once the log is full, it is renewed from a falling share of the tracks, down to this. */
+#define LEAST_TESTED 0.125
+
 #define MAX_SURPRISE 1e9
 
+/* The fractions of multiples of the golden ratio spread evenly, and keep time with no traffic. */
+gboolean
+act_alarm_log_wants (const ActAlarmLog *self)
+{
+  double draw = (double) (guint32) (self->tracks * 0x9e3779b9U) * 0x1p-32;
+  return draw < LEAST_TESTED || draw * (double) self->tracks < 2 * ACT_ALARM_WINDOW;
+}
+
 void
-act_alarm_log_add (ActAlarmLog *self, const double peaks[ACT_N_MEASURES])
+act_alarm_log_add (ActAlarmLog *self, const double *peaks)
 {
   self->tracks++;
+  if (!peaks)
+    return;
   if (self->n == MIN ((self->tracks + 1) / 2, ACT_ALARM_WINDOW))
     memmove (self->peaks[0], self->peaks[1], --self->n * sizeof self->peaks[0]);
   for (guint m = 0; m < ACT_N_MEASURES; m++)

@@ -4,6 +4,7 @@
 #include "core/model/kinship.h"
 #include "core/model/knock.h"
 #include "core/model/record.h"
+#include "core/track/sources.h"
 
 /* One open track, and what has been said of it. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 struct _ActClassifier {
   GHashTable *cases;  /* by track number */
   GHashTable *knocks; /* ActKnock, by source */
+  ActSources sources;
   ActClassifierStats stats;
   ActModel *model; /* the latest, with the rate that `threshold` holds it to */
   double rate, threshold;
@@ -322,7 +324,8 @@ act_classifier_process (ActClassifier *self, const ActClassifierSettings *settin
     return FALSE;
   }
   ActSpace *space = act_model_get_space (model);
-  if (space && !act_frame_convert (frame, space, error))
+  if ((settings->model && !act_sources_check (&self->sources, frame, error))
+      || (space && !act_frame_convert (frame, space, error)))
     return FALSE;
   g_set_object (&frame->model, G_OBJECT (model));
   adopt (self, settings, model, frame);

@@ -1,6 +1,7 @@
 /* What the files of #ActLearner share. Locks are taken in the order in which they are listed. */
 #pragma once
 #include "core/model/alias.h"
+#include "core/model/backlog.h"
 #include "core/model/learner-file.h"
 #include "core/model/ledger.h"
 #include "core/model/lock.h"
@@ -13,6 +14,7 @@ typedef struct {
   gint live;
 
   GAsyncQueue *warnings; /* GError */
+  ActBacklog *backlog;   /* of a live stream's tracks; never waited for under a lock */
 
   GMutex save_lock; /* keeps an older text from replacing a newer */
   ActLock *hold;    /* on the file, or %NULL */
@@ -25,11 +27,8 @@ typedef struct {
   ActAliases aliases;
   ActLedger *ledger;
   guint64 unreported; /* repeated tracks that no warning has counted */
-  ActTally *tally;
-  ActFrame instant;          /* the number and time of the last frame; it owns nothing */
-  gboolean streaming;        /* there has been one */
-  ActModel *predecessor;     /* the model that events last spoke of, if this one has replaced it */
-  ActSuccession *succession; /* a change of method that is under way, or %NULL */
+  ActSuccession
+      *succession; /* a change of method that is under way, or %NULL; also read atomically */
   gboolean unsaved;
 
   GThread *saver;
@@ -44,6 +43,14 @@ typedef struct {
   ActModel *model;
   guint64 learned, too_short, repeated;
   char *path; /* changes under `save_lock` instead */
+
+  /* These need `view_lock` alone, so that a live stream never waits for learning or saving. */
+  ActTally *tally;
+  ActFrame instant;      /* the number and time of the last frame; it owns nothing */
+  gboolean streaming;    /* there has been one */
+  ActModel *predecessor; /* the model that events last spoke of, if this one has replaced it */
+  ActModel *standby;     /* borrowed: the model for frames while a track is being learned */
+  GArray *news;          /* model events that no frame has had */
 } ActLearnerPrivate;
 
 G_GNUC_INTERNAL ActLearnerPrivate *act_learner_private (ActLearner *self);
@@ -56,6 +63,9 @@ G_GNUC_INTERNAL gboolean act_learner_begin (ActLearner *self, ActSpace *space, G
 G_GNUC_INTERNAL void act_learner_publish (ActLearner *self);
 G_GNUC_INTERNAL void act_learner_test_and_learn (ActLearner *self, const ActPath *path,
                                                  GArray *events);
+G_GNUC_INTERNAL void act_learner_complete (ActLearner *self, GArray *events);
+
+G_GNUC_INTERNAL ActBacklog *act_learner_new_backlog (ActLearner *self);
 
 /* Needs `lock`. Returns: (transfer full): the text of the file */
 G_GNUC_INTERNAL GString *act_learner_write (ActLearner *self);

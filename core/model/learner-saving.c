@@ -107,6 +107,7 @@ gboolean
 act_learner_save (ActLearner *self, GError **error)
 {
   ActLearnerPrivate *priv = act_learner_private (self);
+  act_backlog_drain (priv->backlog);
   g_autoptr (GMutexLocker) saving = g_mutex_locker_new (&priv->save_lock);
   g_autoptr (GString) text = take_unsaved (self);
   gboolean was_held = priv->hold != NULL, saved = !text || store (self, text, error);

@@ -1,14 +1,14 @@
-#include "core/base/error.h"
 #include "core/model/learner-private.h"
 #include "core/model/module.h"
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (ActLearner, act_learner, G_TYPE_OBJECT)
 
-/* The saver calls the subclass, so it must stop before that is finalized. */
+/* The threads call the subclass, so they must stop before that is finalized. */
 static void
 act_learner_dispose (GObject *object)
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (ACT_LEARNER (object));
+  act_backlog_drain (priv->backlog);
   g_mutex_lock (&priv->lock);
   priv->closing = TRUE;
   g_cond_signal (&priv->closing_changed);
@@ -31,6 +31,8 @@ act_learner_finalize (GObject *object)
   g_free (priv->digest);
   act_ledger_free (priv->ledger);
   act_tally_free (priv->tally);
+  act_backlog_free (priv->backlog);
+  g_array_unref (priv->news);
   g_async_queue_unref (priv->warnings);
   g_mutex_clear (&priv->save_lock);
   g_mutex_clear (&priv->lock);
@@ -56,6 +58,8 @@ act_learner_init (ActLearner *self)
   priv->warnings = g_async_queue_new_full ((GDestroyNotify) g_error_free);
   priv->ledger = act_ledger_new ();
   priv->tally = act_tally_new ();
+  priv->backlog = act_learner_new_backlog (self);
+  priv->news = act_events_new ();
   g_mutex_init (&priv->save_lock);
   g_mutex_init (&priv->lock);
   g_mutex_init (&priv->progress_lock);
@@ -107,11 +111,13 @@ act_learner_begin (ActLearner *self, ActSpace *space, GError **error)
   return TRUE;
 }
 
-/* Learning */
-
 static void
 log_surprise (ActLearnerPrivate *priv, const ActPath *path)
 {
+  if (!act_alarm_log_wants (&priv->log)) {
+    act_alarm_log_add (&priv->log, NULL);
+    return;
+  }
   g_autofree ActFollower *follower = act_model_follow (priv->model);
   double peaks[ACT_N_MEASURES] = { 0 };
   for (guint i = 0; i < path->n; i++) {
@@ -124,14 +130,12 @@ log_surprise (ActLearnerPrivate *priv, const ActPath *path)
   act_alarm_log_add (&priv->log, peaks);
 }
 
-/* Completes the @events that the subclass has appended, from @first on. */
+/* Puts the @events that the subclass has appended, from @first on, in the ids that users see. */
 static void
-stamp_changes (ActLearnerPrivate *priv, GArray *events, guint first)
+translate_changes (ActLearnerPrivate *priv, GArray *events, guint first)
 {
-  for (guint i = first; i < events->len; i++) {
-    g_array_index (events, ActEvent, i).time = priv->instant.time;
+  for (guint i = first; i < events->len; i++)
     act_aliases_translate (&priv->aliases, &g_array_index (events, ActEvent, i));
-  }
 }
 
 void
@@ -141,147 +145,21 @@ act_learner_test_and_learn (ActLearner *self, const ActPath *path, GArray *event
   guint first = events->len;
   log_surprise (priv, path);
   gboolean due = ACT_LEARNER_GET_CLASS (self)->learn (self, path, events);
-  stamp_changes (priv, events, first);
+  translate_changes (priv, events, first);
   if (due)
     act_learner_publish (self);
   priv->unsaved = TRUE;
 }
 
-/* A file's repeats are counted at its end. A live stream has none, so its first is reported. */
-static void
-note_repeat (ActLearner *self)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  if (priv->unreported++ == 0 && act_learner_is_live (self))
-    act_learner_warn (self, g_error_new (ACT_ERROR, ACT_ERROR_INPUT,
-                                         "the stream repeats tracks that were already learned, "
-                                         "and they are not learned twice"));
-}
-
-static void
-report_repeats (ActLearner *self)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  if (priv->unreported > 0 && !act_learner_is_live (self))
-    act_learner_warn (self, g_error_new (ACT_ERROR, ACT_ERROR_INPUT,
-                                         "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                                         " tracks were already learned, and are not learned twice",
-                                         priv->unreported, priv->repeated + priv->learned));
-  priv->unreported = 0;
-}
-
-static void
-learn_ending (ActLearner *self, ActPath *path, const ActReceipt *receipt, GArray *events)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  guint64 *count = &priv->too_short;
-  if (path->n >= 2) {
-    ActLedgerVerdict verdict = act_ledger_admit (priv->ledger, path, priv->space, receipt);
-    count = verdict == ACT_LEDGER_NEW ? &priv->learned : &priv->repeated;
-    if (verdict == ACT_LEDGER_REPEATED)
-      note_repeat (self);
-    if (verdict == ACT_LEDGER_NEW && priv->succession)
-      act_succession_offer (priv->succession, path);
-    if (verdict == ACT_LEDGER_NEW)
-      act_learner_test_and_learn (self, path, events);
-  }
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
-  ++*count;
-}
-
-static void
-learn_endings (ActLearner *self, ActFrame *frame, gboolean frozen)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  act_tally_advance (priv->tally, frame->time);
-  for (guint i = 0, n_given = frame->events ? frame->events->len : 0; i < n_given; i++) {
-    const ActEvent *event = &g_array_index (frame->events, ActEvent, i);
-    ActReceipt receipt;
-    if (act_tally_note (priv->tally, event, &receipt) && !frozen) {
-      g_autoptr (ActPath) path = act_event_to_path (event, frame->space);
-      learn_ending (self, path, &receipt, frame->events);
-    }
-  }
-}
-
-guint64
-act_learner_resume (ActLearner *self, const char *source)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  act_tally_free (priv->tally);
-  priv->tally = act_tally_new ();
-  return act_ledger_get_resume (priv->ledger, source);
-}
-
 void
-act_learner_reach (ActLearner *self, const char *source, guint64 from, guint64 to)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  act_tally_reach (priv->tally, source, from, to);
-}
-
-/* Gives @frame the model, and says so if that has replaced another. */
-static void
-attach_model (ActLearnerPrivate *priv, ActFrame *frame)
-{
-  if (priv->predecessor)
-    act_kinship_announce (priv->predecessor, priv->model, frame);
-  g_clear_object (&priv->predecessor);
-  g_set_object (&frame->model, G_OBJECT (priv->model));
-}
-
-gboolean
-act_learner_process (ActLearner *self, ActFrame *frame, gboolean frozen, GError **error)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  if (!priv->space) {
-    if (!act_learner_begin (self, frame->space, error))
-      return FALSE;
-    act_learner_publish (self);
-  }
-  if (!act_frame_convert (frame, priv->space, error))
-    return FALSE;
-
-  priv->streaming = TRUE;
-  priv->instant = (ActFrame){ frame->number, frame->time, frame->utc, frame->utc_offset };
-  attach_model (priv, frame);
-  learn_endings (self, frame, frozen);
-  return TRUE;
-}
-
-ActFrame *
-act_learner_new_last_frame (ActLearner *self)
-{
-  ActLearnerPrivate *priv = act_learner_get_instance_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  if (!priv->streaming || !priv->space)
-    return NULL;
-  ActFrame *frame = act_frame_new (priv->space, priv->instant.number, priv->instant.time);
-  frame->utc = priv->instant.utc;
-  frame->utc_offset = priv->instant.utc_offset;
-  attach_model (priv, frame);
-  return frame;
-}
-
-void
-act_learner_finish (ActLearner *self, ActFrame *frame)
+act_learner_complete (ActLearner *self, GArray *events)
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   ActLearnerClass *klass = ACT_LEARNER_GET_CLASS (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  report_repeats (self);
-  if (!priv->space || !klass->finish)
-    return;
-  if (frame && !frame->events)
-    frame->events = act_events_new ();
-  g_autoptr (GArray) events = frame ? g_array_ref (frame->events) : act_events_new ();
   guint first = events->len;
-  if (!klass->finish (self, events))
+  if (!priv->space || !klass->finish || !klass->finish (self, events))
     return;
-  stamp_changes (priv, events, first);
+  translate_changes (priv, events, first);
   act_learner_publish (self);
   priv->unsaved = TRUE;
 }

@@ -148,24 +148,43 @@ act_learner_swap (ActLearner *self, const char *method, const char *options, GEr
                                  .frames_left = priv->space ? HANDOVER_FRAMES : 0 };
   g_mutex_init (&succession->lock);
   succession->worker = g_thread_new ("act-swap", work, succession);
-  priv->succession = succession;
+  g_atomic_pointer_set (&priv->succession, succession);
   return TRUE;
 }
 
 /* Handing over */
 
 /* A teacher that has seen nothing has nothing to teach, and is never worth keeping. */
+static gboolean
+is_due (ActLearner *self, gboolean at_end)
+{
+  ActLearnerPrivate *priv = act_learner_private (self);
+  ActSuccession *succession = priv->succession;
+  gboolean patient = act_learner_is_live (self) || g_atomic_int_get (&succession->cancelled);
+  gboolean due = patient ? g_atomic_int_get (&succession->done) : succession->frames_left-- == 0;
+  return due || at_end || !priv->space;
+}
+
+/* A live stream does not wait for a save to let go of the lock, but does for the tracks that the
+ * pupil must not miss. */
 static ActSuccession *
 take_if_due (ActLearner *self, gboolean at_end)
 {
   ActLearnerPrivate *priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  ActSuccession *succession = priv->succession;
-  if (!succession)
+  if (!g_atomic_pointer_get (&priv->succession))
     return NULL;
-  gboolean patient = act_learner_is_live (self) || g_atomic_int_get (&succession->cancelled);
-  gboolean due = patient ? g_atomic_int_get (&succession->done) : succession->frames_left-- == 0;
-  return due || at_end || !priv->space ? g_steal_pointer (&priv->succession) : NULL;
+  if (at_end || !act_learner_is_live (self))
+    g_mutex_lock (&priv->lock);
+  else if (!g_mutex_trylock (&priv->lock))
+    return NULL;
+  gboolean due = priv->succession && is_due (self, at_end);
+  g_mutex_unlock (&priv->lock);
+  if (!due)
+    return NULL;
+
+  act_backlog_drain (priv->backlog);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
+  return g_atomic_pointer_exchange (&priv->succession, NULL);
 }
 
 static gboolean
@@ -240,26 +259,4 @@ act_learner_hand_over (ActLearner *self, gboolean at_end)
   }
   act_succession_free (succession);
   return pupil;
-}
-
-void
-act_learner_succeed (ActLearner *self, ActLearner *earlier)
-{
-  ActLearnerPrivate *priv = act_learner_private (earlier);
-  g_mutex_lock (&priv->lock);
-  g_autoptr (ActModel) told = g_object_ref (priv->predecessor ? priv->predecessor : priv->model);
-  ActFrame instant = priv->instant;
-  gboolean streaming = priv->streaming;
-  ActTally *tally = priv->tally;
-  priv->tally = act_tally_new ();
-  g_mutex_unlock (&priv->lock);
-
-  priv = act_learner_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->lock);
-  if (streaming)
-    g_set_object (&priv->predecessor, told);
-  act_tally_free (priv->tally);
-  priv->tally = tally;
-  priv->instant = instant;
-  priv->streaming = streaming;
 }
