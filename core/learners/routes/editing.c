@@ -44,7 +44,7 @@ measure_slip (const ActShape *drawn, const ActShape *line)
   /* A loop ends where it starts. */
   if (act_point_distance (drawn->points[0], line->points[0]) < SLIP * drawn->extent)
     start = act_shape_project (line, drawn->points[0], 0, ACT_SHAPE_LAST * SLIP * 2).at;
-  if (!act_shape_follow (line, drawn, start, SLIP * drawn->extent, feet))
+  if (!act_shape_follow (line, drawn, start, SLIP * drawn->extent, 1, feet))
     return INFINITY;
   for (guint i = 0; i < ACT_SHAPE_POINTS; i++) {
     sum += feet[i].distance;
