@@ -84,7 +84,7 @@ traffic_print (const GArray *traffic, const char *date)
 {
   const Vehicle *vehicles = (const Vehicle *) traffic->data;
   g_autoptr (GArray) sightings = g_array_new (FALSE, FALSE, sizeof (Sighting));
-  double at[2];
+  double at[2] = { 0 };
   for (guint i = 0; i < traffic->len; i++)
     for (int step = vehicles[i].start * RATE; vehicle_locate (&vehicles[i], step, at); step++)
       g_array_append_vals (sightings, &(Sighting){ step, i }, 1);
