@@ -17,6 +17,7 @@ typedef enum {
   ACT_TRAIT_DRIFT,
   ACT_TRAIT_ORIGIN,  /* where the track began */
   ACT_TRAIT_OUTCOME, /* the displacement over the next horizon; never compared */
+  ACT_TRAIT_TREND,   /* how much the velocity had changed by then; never compared */
   ACT_N_TRAITS,
 } ActTrait;
 
@@ -25,15 +26,20 @@ typedef struct {
   guint32 source; /* moments that share one other than 0 are no analogues of each other */
 } ActMoment;
 
-typedef struct {
-  gboolean any;
-  float vacancies[ACT_ANALOGUES]; /* infinity where a slot holds no moment, and otherwise 0 */
-  float traits[ACT_N_TRAITS][ACT_MAX_AXES][ACT_ANALOGUES];
-} ActAnalogues;
+/* Notes that in the horizon after @self, the object @moved and came to have @velocity. */
+static inline void
+act_moment_conclude (ActMoment *self, ActVector moved, ActVector velocity)
+{
+  self->traits[ACT_TRAIT_OUTCOME] = moved;
+  self->traits[ACT_TRAIT_TREND] = act_vector_add (velocity, -1, self->traits[ACT_TRAIT_LATEST]);
+}
 
-/* Fills @squares with the squared distance of each from @moment. */
-void act_analogues_measure (const ActAnalogues *self, const ActMoment *moment,
-                            float squares[ACT_ANALOGUES]);
+typedef struct {
+  float traits[ACT_N_TRAITS][ACT_MAX_AXES][ACT_ANALOGUES]; /* set on the first `axes` only */
+  float squares[ACT_ANALOGUES]; /* of the distance of each; infinity where there is none */
+  guint axes;
+  gboolean any;
+} __attribute__ ((aligned (ACT_CACHE_LINE))) ActAnalogues;
 
 typedef struct _ActArchive ActArchive;
 
@@ -43,7 +49,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActArchive, act_archive_free)
 
 void act_archive_empty (ActArchive *self);
 
-/* A full archive first drops half of its moments. */
+/* A full archive makes room by dropping a few moments at random. */
 void act_archive_add (ActArchive *self, const ActMoment *moment);
 
 guint act_archive_get_size (const ActArchive *self);

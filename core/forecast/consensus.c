@@ -3,9 +3,6 @@
 
 #define N ACT_ANALOGUES
 
-/* Weiszfeld's iteration is near enough to the geometric median after this many steps. */
-#define MEDIAN_STEPS 2
-
 /* At this many times the reach, trust is down to about 1%. */
 #define BEYOND_BELIEF 3
 
@@ -22,147 +19,160 @@
 
 typedef float Cloud[ACT_MAX_AXES][N];
 
-static void
-normalise (float *weights)
+/* Weights are left as they come, so that nothing waits for their sum. */
+typedef struct {
+  float of[N];
+  float scale; /* one over their sum */
+} Weights;
+
+static inline void
+total (Weights *weights)
 {
   static const float ones[N] = { [0 ... N - 1] = 1 };
-  float factor = 1 / (act_lanes_dot (weights, ones, N) + FLT_MIN);
 
-  ACT_FOR_LANES (i, N)
-    weights[i] *= factor;
+  weights->scale = 1 / (act_lanes_dot (weights->of, ones, N) + FLT_MIN);
 }
 
-static ActVector
-mean_of (const Cloud cloud, const float *weights)
+static inline float
+average (const float *values, const Weights *weights)
 {
-  return (ActVector){ { act_lanes_dot (cloud[0], weights, N), act_lanes_dot (cloud[1], weights, N),
-                        act_lanes_dot (cloud[2], weights, N) } };
+  return act_lanes_dot (values, weights->of, N) * weights->scale;
 }
 
-static void
-measure_from (const Cloud cloud, ActVector centre, float *restrict distances)
+static inline ActVector
+mean_of (const Cloud cloud, guint axes, const Weights *weights)
+{
+  return (ActVector){ { average (cloud[0], weights), average (cloud[1], weights),
+                        axes > 2 ? average (cloud[2], weights) : 0 } };
+}
+
+static inline void
+measure_from (const Cloud cloud, guint axes, ActVector centre, float *restrict distances)
 {
   ACT_FOR_LANES (i, N) {
-    float x = cloud[0][i] - centre.of[0], y = cloud[1][i] - centre.of[1],
-          z = cloud[2][i] - centre.of[2];
+    float x = cloud[0][i] - centre.of[0], y = cloud[1][i] - centre.of[1];
+    float z = axes > 2 ? cloud[2][i] - centre.of[2] : 0;
+
     distances[i] = sqrtf (x * x + y * y + z * z) + ACT_LEAST_LENGTH;
   }
 }
 
-/* Weighs by a Cauchy kernel whose width follows the nearest analogue's distance, so that it adapts
- * to how densely that part of the scene is known. */
-static void
-weigh (ActConsensus *self, const ActMoment *moment, const ActAnalogues *analogues,
-       float *restrict weights, float *restrict sharp)
+/* Weighs by a Cauchy kernel whose width follows the nearest analogue's squared distance @least, so
+ * that it adapts to how densely that part of the scene is known. */
+static inline void
+weigh (ActConsensus *self, const float *squares, float least, Weights *restrict broad,
+       Weights *restrict sharp)
 {
-  float squares[N], distances[N];
+  float distances[N];
 
-  act_analogues_measure (analogues, moment, squares);
-  float least = act_lanes_least (squares, N) + ACT_LEAST_LENGTH * ACT_LEAST_LENGTH;
   ACT_FOR_LANES (i, N) {
     float kernel = least / (squares[i] + KERNEL_WIDTH * least);
     float share = least / (squares[i] + SHARP_WIDTH * least);
 
-    weights[i] = kernel * kernel;
-    sharp[i] = share * share * share;
+    broad->of[i] = kernel * kernel;
+    sharp->of[i] = share * share * share;
     distances[i] = MIN (sqrtf (squares[i]), ACT_MOST_LENGTH);
   }
-  normalise (weights);
-  normalise (sharp);
-  self->nearest = sqrtf (least);
-  self->distance = act_lanes_dot (distances, weights, N);
+  total (broad);
+  total (sharp);
+  self->distance = average (distances, broad);
 }
 
-/* Finds the weights @robust under which the mean of @outcomes is their geometric median, and the
- * distance of each outcome from that. */
-static void
-find_median (ActConsensus *self, const Cloud outcomes, const float *weights, float *restrict robust,
-             float *restrict misses)
+/* Finds weights @robust under which the mean of @outcomes is near their geometric median: one step
+ * of Weiszfeld's iteration. */
+static inline void
+weigh_for_median (const Cloud outcomes, guint axes, const Weights *broad, Weights *restrict robust)
 {
-  measure_from (outcomes, mean_of (outcomes, weights), misses);
-  for (guint step = 0; step < MEDIAN_STEPS; step++) {
-    float softening = SOFTENING * act_lanes_dot (misses, weights, N);
+  float misses[N];
 
-    ACT_FOR_LANES (i, N)
-      robust[i] = weights[i] / (misses[i] + softening);
-    normalise (robust);
-    measure_from (outcomes, mean_of (outcomes, robust), misses);
-  }
-  self->spread = act_lanes_dot (misses, weights, N);
+  measure_from (outcomes, axes, mean_of (outcomes, axes, broad), misses);
+  float softening = SOFTENING * average (misses, broad);
+  ACT_FOR_LANES (i, N)
+    robust->of[i] = broad->of[i] / (misses[i] + softening);
+  total (robust);
 }
 
 /* The dissenters are those nearer to the strongest objector than to the median. */
-static void
-find_dissent (ActConsensus *self, const Cloud outcomes, const float *weights, const float *misses)
+static inline void
+find_dissent (ActConsensus *self, const Cloud outcomes, guint axes, const Weights *broad)
 {
-  float shares[N], distances[N], strongest = 0;
-  guint leader = 0;
+  float misses[N], distances[N];
+  ActRank strongest = 0;
+  Weights shares;
 
-  for (guint i = 0; i < N; i++) {
-    float objection = weights[i] * misses[i] * misses[i];
-    leader = objection > strongest ? i : leader;
-    strongest = MAX (objection, strongest);
-  }
-  measure_from (outcomes,
-                (ActVector){ { outcomes[0][leader], outcomes[1][leader], outcomes[2][leader] } },
-                distances);
+  measure_from (outcomes, axes, self->rescaled, misses);
+  self->spread = average (misses, broad);
   ACT_FOR_LANES (i, N)
-    shares[i] = distances[i] <= misses[i] ? 1 : 0;
-  self->dissenters = act_lanes_dot (shares, weights, N);
+    strongest = MAX (strongest, act_rank (broad->of[i] * misses[i] * misses[i], i));
+
+  guint leader = act_rank_get_item (strongest);
+  ActVector objection = { { outcomes[0][leader], outcomes[1][leader],
+                            axes > 2 ? outcomes[2][leader] : 0 } };
+  measure_from (outcomes, axes, objection, distances);
   ACT_FOR_LANES (i, N)
-    shares[i] *= weights[i];
-  normalise (shares);
-  self->dissent = act_vector_add (mean_of (outcomes, shares), -1, self->rescaled);
+    shares.of[i] = distances[i] <= misses[i] ? broad->of[i] : 0;
+  total (&shares);
+  self->dissenters = broad->scale / shares.scale;
+  self->dissent = act_vector_add (mean_of (outcomes, axes, &shares), -1, self->rescaled);
 }
 
 /* Each analogue's outcome, had it been going at the speed of @moment. The ratio of speeds is
  * damped, as one that barely moved says nothing about pace. */
-static void
-rescale (const ActMoment *moment, const ActAnalogues *analogues, Cloud scaled)
+static inline void
+rescale (const ActMoment *moment, const ActAnalogues *analogues, guint axes, Cloud scaled)
 {
   const ActVector rest = { 0 };
   float speed = act_vector_length (moment->traits[ACT_TRAIT_RECENT]), speeds[N], lengths[N];
 
-  measure_from (analogues->traits[ACT_TRAIT_RECENT], rest, speeds);
-  measure_from (analogues->traits[ACT_TRAIT_OUTCOME], rest, lengths);
+  measure_from (analogues->traits[ACT_TRAIT_RECENT], axes, rest, speeds);
+  measure_from (analogues->traits[ACT_TRAIT_OUTCOME], axes, rest, lengths);
   ACT_FOR_LANES (i, N) {
     float ratio = (speed + DAMPING * lengths[i]) / (speeds[i] + DAMPING * lengths[i]);
-    for (guint a = 0; a < ACT_MAX_AXES; a++)
+    ACT_UNROLLED (a, axes)
       scaled[a][i] = ratio * analogues->traits[ACT_TRAIT_OUTCOME][a][i];
   }
 }
 
-static void
-summarise (ActConsensus *self, const ActMoment *moment, const ActAnalogues *analogues,
-           const float *weights, const float *sharp)
+static inline void
+summarise (ActConsensus *self, const ActMoment *moment, const ActAnalogues *analogues, guint axes,
+           float least)
 {
-  float robust[N], misses[N];
+  static const ActTrait compared[] = { ACT_TRAIT_POSITION, ACT_TRAIT_LATEST, ACT_TRAIT_DRIFT };
+  Weights broad, sharp, robust;
   Cloud scaled;
 
-  rescale (moment, analogues, scaled);
-  find_median (self, scaled, weights, robust, misses);
-  self->rescaled = mean_of (scaled, robust);
-  self->outcome = mean_of (analogues->traits[ACT_TRAIT_OUTCOME], robust);
-  for (guint t = 0; t < ACT_TRAIT_OUTCOME; t++)
+  weigh (self, analogues->squares, least, &broad, &sharp);
+  rescale (moment, analogues, axes, scaled);
+  weigh_for_median (scaled, axes, &broad, &robust);
+  self->rescaled = mean_of (scaled, axes, &robust);
+  find_dissent (self, scaled, axes, &broad);
+  self->closest = act_vector_add (mean_of (scaled, axes, &sharp), -1, self->rescaled);
+  self->outcome = mean_of (analogues->traits[ACT_TRAIT_OUTCOME], axes, &robust);
+  self->trend = mean_of (analogues->traits[ACT_TRAIT_TREND], axes, &robust);
+  ACT_UNROLLED (i, G_N_ELEMENTS (compared)) {
+    ActTrait t = compared[i];
+
     self->offsets[t] =
-        act_vector_add (moment->traits[t], -1, mean_of (analogues->traits[t], robust));
-  find_dissent (self, scaled, weights, misses);
-  self->closest = act_vector_add (mean_of (scaled, sharp), -1, self->rescaled);
+        act_vector_add (moment->traits[t], -1, mean_of (analogues->traits[t], axes, &robust));
+  }
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_consensus_find (ActConsensus *self, const ActAnalogues *analogues, const ActMoment *moment,
                     float reach)
 {
-  float weights[N], sharp[N];
+  float least = analogues->any ? act_lanes_least (analogues->squares, N) : INFINITY;
 
-  if (analogues->any)
-    weigh (self, moment, analogues, weights, sharp);
-  if (!analogues->any || self->nearest >= BEYOND_BELIEF * reach) {
+  least += ACT_LEAST_LENGTH * ACT_LEAST_LENGTH;
+  float nearest = sqrtf (least), ratio2 = (nearest / reach) * (nearest / reach);
+  if (nearest >= BEYOND_BELIEF * reach) {
     *self = (ActConsensus){ 0 };
     return;
   }
-  float ratio2 = (self->nearest / reach) * (self->nearest / reach);
+  self->nearest = nearest;
   self->trust = 1 / (1 + ratio2 * ratio2);
-  summarise (self, moment, analogues, weights, sharp);
+  if (analogues->axes == 2)
+    summarise (self, moment, analogues, 2, least);
+  else
+    summarise (self, moment, analogues, ACT_MAX_AXES, least);
 }

@@ -1,8 +1,10 @@
 #include "core/forecast/cues.h"
 
-/* The first terms are the differences between the velocities of successive memories. */
+/* The first terms are the differences between the velocities of successive memories, but
+ * for the longest. */
 enum {
-  TERM_VELOCITY = ACT_MEMORIES - 1,
+  TERM_TREND = ACT_MEMORIES - 2,
+  TERM_VELOCITY,
   TERM_ANALOGUES,
   TERM_RESCALED,
   TERM_CLOSEST,
@@ -27,8 +29,9 @@ enum {
 
 G_STATIC_ASSERT (FEATURE_SINE == ACT_FEATURES - 1);
 
-/* The velocity, and the model's departure from the prior, are scaled by these to be about as long
- * as the other terms. */
+/* The trend, the velocity, and the model's departure from the prior, are scaled by these to be
+ * about as long as the other terms. */
+#define TREND_SHARE 0.3F
 #define VELOCITY_SHARE 0.15F
 #define MODEL_SHARE 0.5F
 
@@ -53,14 +56,9 @@ set_term (Terms terms, guint term, float k, ActVector vector)
 static void
 add_memories (Terms terms, const ActMotion *motion)
 {
-  for (guint a = 0; a < ACT_MAX_AXES; a++) {
-    float rates[ACT_MEMORIES];
-
-    ACT_FOR_LANES (m, ACT_MEMORIES)
-      rates[m] = act_motion_rate (motion, motion->way[a], m);
-    for (guint m = 0; m + 1 < ACT_MEMORIES; m++)
-      terms[a][m] = rates[m + 1] - rates[m];
-  }
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
+    for (guint m = 0; m < TERM_TREND; m++)
+      terms[a][m] = motion->velocity[a][m + 1] - motion->velocity[a][m];
 }
 
 /* Every term fades with the trust, so that far from anything known, an object at constant velocity
@@ -73,6 +71,7 @@ add_analogues (Terms terms, const ActConsensus *c, ActVector velocity)
   ActVector guess = act_vector_add (c->outcome, 1, c->offsets[ACT_TRAIT_LATEST]);
   ActVector change = act_vector_add (guess, -1, velocity);
 
+  set_term (terms, TERM_TREND, TREND_SHARE * c->trust, c->trend);
   set_term (terms, TERM_VELOCITY, VELOCITY_SHARE * c->trust, velocity);
   set_term (terms, TERM_ANALOGUES, c->trust, change);
   set_term (terms, TERM_RESCALED, c->trust, act_vector_add (c->rescaled, -1, guess));
@@ -160,7 +159,7 @@ describe (ActCues *self, const ActOwnFrame *frame, const ActExperts *experts)
   features[FEATURE_SINE] = frame->sine / 2;
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_cues_gather (ActCues *self, ActOwnFrame *frame, const ActExperts *experts)
 {
   const ActConsensus *c = experts->consensus;
@@ -172,6 +171,7 @@ act_cues_gather (ActCues *self, ActOwnFrame *frame, const ActExperts *experts)
   ActVector prior = add_analogues (terms, c, velocity);
   *frame = frame_for (experts, terms, prior);
   add_hint (terms, hint, prior, frame->unit);
+  self->trend = act_vector_scale (c->trust, c->trend);
   self->familiar = c->trust > 0.5F;
   self->stakes = frame->unit / experts->usual;
   turn_terms (self, frame, terms);

@@ -25,7 +25,10 @@ act_own_frame_enter (const ActOwnFrame *self, ActVector vector)
 static inline ActVector
 act_own_frame_leave (const ActOwnFrame *self, ActVector vector)
 {
-  return act_own_frame_enter (&(ActOwnFrame){ self->cosine, -self->sine, 1 / self->unit }, vector);
+  float x = vector.of[0], y = vector.of[1], c = self->cosine, s = self->sine;
+
+  return act_vector_scale (self->unit,
+                           (ActVector){ { c * x - s * y, c * y + s * x, vector.of[2] } });
 }
 
 /* The displacement that the model's activities foresee. Zeroed, it says nothing. */
@@ -57,6 +60,7 @@ typedef struct {
   float features[ACT_FEATURES];         /* of the order of 1 */
   float terms[ACT_MAX_AXES][ACT_TERMS]; /* the best guess is the prior plus a blend of these */
   ActVector anchors[ACT_N_ANCHORS];
+  ActVector trend;   /* the analogues', as far as they are believed; in the scene's frame */
   gboolean familiar; /* whether the analogues are more believed than not */
   float stakes;      /* the frame's unit over the usual distance */
 } ActCues;

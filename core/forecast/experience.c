@@ -89,9 +89,13 @@ act_experience_consult (const ActExperience *self, const ActWalk *walk, const Ac
   double known = self->usual.mean > 0 ? self->usual.mean : advice->uncertainty;
   float usual = (float) CLAMP (known, 1000 * ACT_LEAST_LENGTH, ACT_MOST_LENGTH);
   float travel = act_motion_rate (&walk->motion, walk->motion.length, ACT_MEMORY_LONG);
+  ActAnalogues analogues;
   ActConsensus consensus;
 
-  act_consensus_find (&consensus, &advice->analogues, &walk->moment,
+  analogues.any = FALSE;
+  if (!advice->blind)
+    act_archive_search (act_experience_archive_for (self, walk), &walk->moment, &analogues);
+  act_consensus_find (&consensus, &analogues, &walk->moment,
                       OWN_REACH * travel + SCENE_REACH * usual);
   act_cues_gather (cues, frame, &(ActExperts){ &walk->motion, &consensus, advice->hint, usual });
 }

@@ -6,7 +6,8 @@
 #include "core/track/path.h"
 G_BEGIN_DECLS
 
-/* Moments of one track that are learned from in each horizon. Closer ones would teach the same. */
+/* Moments of one track in each horizon at which the experts are consulted, and which are learned
+ * from. Closer ones would say and teach the same. */
 #define ACT_CHECKS 16
 
 /* Times that differ by less than this share of a horizon are the same but for rounding. */
@@ -51,11 +52,11 @@ act_experience_archive_for (const ActExperience *self, const ActWalk *walk)
   return walk->motion.time[0] > 0 ? self->archive : self->starts;
 }
 
-/* What a walk's experts have been asked. Zeroed, they know nothing. */
+/* What is known of a moment from outside. Zeroed, it is nothing. */
 typedef struct {
-  ActAnalogues analogues;
   ActHint hint;
   double uncertainty; /* stands in for the usual distance until something has moved */
+  gboolean blind;     /* seek no analogues */
 } ActAdvice;
 
 /* Gathers the cues for the moment that @walk has reached. */

@@ -1,53 +1,24 @@
 #include "core/forecast/forecaster.h"
-#include "core/forecast/hedge.h"
+#include "core/forecast/coast.h"
 #include "core/forecast/rehearsal.h"
+#include "core/forecast/wagers.h"
 
-/* Room for a horizon of checks, the margin on their spacing, and a track's first step. */
-#define RING (ACT_CHECKS + 2)
-
-/* At most this many tracks are learned from at once, which bounds the memory that a crowd takes. */
-#define MAX_RINGS 1024
-
-/* Each outcome pays for studying this many lessons at first. That halves after HALVING outcomes and
- * goes on falling, to a floor that keeps up with a changing scene. */
-#define FIRST_STUDY 16
-#define LAST_STUDY 0.25F
-#define HALVING 800
-
-/* The stretch moves by at most this share at the first outcome, and by this share in the end. */
-#define FIRST_STRETCH_RATE 0.2F
-#define LAST_STRETCH_RATE 0.02F
-#define LEAST_STRETCH 0.5F
-#define MOST_STRETCH 16
-
-/* An outcome is not interpolated across a hole: a step that is both this many horizons long, and
- * this many times the step before. */
-#define HOLE_HORIZONS 0.5
-#define HOLE_STEPS 3
-
-/* A prediction that awaits its outcome. */
-typedef struct {
-  ActWalk walk;
-  ActOwnFrame frame;
-  ActCues cues;
-  ActMixture mixture; /* as the gate gave it */
-} Wager;
+struct _ActForecaster {
+  ActExperience experience;
+  ActReckoning reckoning;
+  ActRehearsal *rehearsal; /* while one is under way */
+  ActCoast coasts[2];      /* for strange moments and for familiar ones */
+};
 
 struct _ActWatch {
   ActForecaster *forecaster;
   gboolean begun;
   ActWalk walk;
-  ActAdvice advice;
-  Wager *ring; /* oldest first from `first`; %NULL if this track is not learned from */
-  guint first, n_open;
-};
-
-struct _ActForecaster {
-  ActExperience experience;
-  ActHedge hedges[2]; /* for strange moments and for familiar ones */
-  float stretch;      /* on all deviations, to hold the coverage */
-  guint64 outcomes, random;
-  guint rings;
+  ActWagers wagers;
+  /* What the last consultation gave. */
+  gboolean moved, familiar; /* whether the object had a velocity, and analogues to believe */
+  ActBearing bearing;
+  ActMixture mixture;
 };
 
 ActForecaster *
@@ -56,21 +27,38 @@ act_forecaster_new (guint axes, double horizon)
   ActForecaster *self = g_new0 (ActForecaster, 1);
 
   act_experience_init (&self->experience, axes, horizon);
-  self->stretch = 1;
+  act_reckoning_init (&self->reckoning, &self->experience);
   return self;
 }
 
 void
 act_forecaster_free (ActForecaster *self)
 {
+  g_clear_pointer (&self->rehearsal, act_rehearsal_free);
   act_experience_clear (&self->experience);
   g_free (self);
 }
 
 void
-act_forecaster_rehearse (ActForecaster *self, const GPtrArray *paths)
+act_forecaster_rehearse (ActForecaster *self, GPtrArray *paths)
 {
-  act_rehearse (&self->experience, paths);
+  g_clear_pointer (&self->rehearsal, act_rehearsal_free);
+  self->rehearsal = act_rehearsal_new (&self->experience, paths);
+}
+
+void
+act_forecaster_study (ActForecaster *self, float effort)
+{
+  if (!self->rehearsal)
+    act_gate_study (self->experience.gate, effort);
+  else if (!act_rehearsal_continue (self->rehearsal, effort))
+    g_clear_pointer (&self->rehearsal, act_rehearsal_free);
+}
+
+guint64
+act_forecaster_get_outcomes (const ActForecaster *self)
+{
+  return self->reckoning.outcomes;
 }
 
 ActWatch *
@@ -79,79 +67,18 @@ act_forecaster_watch (ActForecaster *self)
   ActWatch *watch = g_new0 (ActWatch, 1);
 
   watch->forecaster = self;
-  if (self->rings < MAX_RINGS) {
-    watch->ring = g_new (Wager, RING);
-    self->rings++;
-  }
+  act_wagers_init (&watch->wagers, &self->reckoning);
   return watch;
 }
 
 void
 act_watch_free (ActWatch *self)
 {
-  self->forecaster->rings -= self->ring != NULL;
-  g_free (self->ring);
+  act_wagers_clear (&self->wagers);
   g_free (self);
 }
 
-/* Robbins-Monro on the share of misses. Many predictions are open at once, so each is judged by the
- * present stretch: judging it by its own would oscillate. */
-static void
-calibrate (ActForecaster *self, ActMixture *mixture, ActVector outcome)
-{
-  float rate =
-      MAX (FIRST_STRETCH_RATE / sqrtf (1 + (float) self->outcomes / 25), LAST_STRETCH_RATE);
-  /* The test is random, so it is repeated in proportion to how much hangs on it. */
-  guint tests = (guint) (rate / LAST_STRETCH_RATE), misses = 0;
-
-  act_mixture_stretch (mixture, self->stretch);
-  for (guint i = 0; i < tests; i++)
-    misses += act_mixture_misses (mixture, outcome, &self->random);
-  self->stretch *= 1 + rate * ((float) misses / (float) tests - ACT_MISS_RATE);
-  self->stretch = CLAMP (self->stretch, LEAST_STRETCH, MOST_STRETCH);
-}
-
-static void
-settle (ActForecaster *self, Wager *wager, const double *position)
-{
-  ActExperience *experience = &self->experience;
-  ActVector moved = act_vector_between (wager->walk.last.position, position);
-  ActVector outcome = act_own_frame_enter (&wager->frame, moved);
-
-  wager->walk.moment.traits[ACT_TRAIT_OUTCOME] = moved;
-  act_archive_add (act_experience_archive_for (experience, &wager->walk), &wager->walk.moment);
-  act_hedge_learn (&self->hedges[wager->cues.familiar], &wager->walk.motion,
-                   act_own_frame_leave (&wager->frame, wager->mixture.best), moved);
-  calibrate (self, &wager->mixture, outcome);
-  act_gate_note (experience->gate, &wager->cues, outcome);
-  act_gate_study (experience->gate,
-                  MAX (FIRST_STUDY / (1 + (float) self->outcomes / HALVING), LAST_STUDY));
-  self->outcomes++;
-}
-
-/* Settles the wagers whose time comes between the last observation and the later @sample. */
-static void
-settle_due (ActWatch *self, const ActSample *sample)
-{
-  const ActSample *last = &self->walk.last;
-  double horizon = self->forecaster->experience.horizon;
-  gboolean hole =
-      sample->t - last->t > horizon * MAX (HOLE_HORIZONS, HOLE_STEPS * self->walk.motion.time[0]);
-
-  for (; self->n_open > 0; self->n_open--, self->first = (self->first + 1) % RING) {
-    Wager *wager = &self->ring[self->first];
-    double position[ACT_MAX_AXES];
-
-    if (sample->t - wager->walk.last.t < horizon * (1 - ACT_TIME_SLACK))
-      return;
-    if (hole)
-      continue;
-    act_sample_interpolate (last, sample, wager->walk.last.t + horizon, position);
-    settle (self->forecaster, wager, position);
-  }
-}
-
-/* Returns: whether @state is a moment to be learned from */
+/* Returns: whether the experts are to be consulted on @state */
 static gboolean
 follow (ActWatch *self, const ActState *state)
 {
@@ -164,7 +91,7 @@ follow (ActWatch *self, const ActState *state)
   }
   if (state->observed.t <= self->walk.last.t)
     return FALSE;
-  settle_due (self, &state->observed);
+  act_wagers_settle (&self->wagers, &self->walk, &state->observed);
   return act_experience_step (experience, &self->walk, &state->observed);
 }
 
@@ -186,58 +113,49 @@ uncertainty (const ActState *state, double horizon)
   return sqrt (state->cov[0][0] + horizon * horizon * state->cov[ACT_MAX_AXES][ACT_MAX_AXES]);
 }
 
-/* The archive and the model are the costly experts and change their minds slowly, so they are asked
- * only at the moments that are learned from. */
+/* Asks the experts and the gate, and corrects what they say by how it has turned out before.
+ * @coasted is whether observations have passed without a consultation. */
 static void
-take_advice (ActWatch *self, const ActState *state, ActModel *model,
-             const ActRecognition *recognition)
+consult (ActWatch *self, const ActAdvice *advice, float elapsed, gboolean coasted)
 {
-  const ActExperience *experience = &self->forecaster->experience;
-  ActAdvice *advice = &self->advice;
+  ActForecaster *forecaster = self->forecaster;
+  ActMixture *mixture = &self->mixture;
+  ActOwnFrame frame;
+  ActCues cues;
 
-  act_archive_search (act_experience_archive_for (experience, &self->walk), &self->walk.moment,
-                      &advice->analogues);
-  advice->hint = ask_model (model, recognition, state->observed.position, experience->horizon);
-  advice->uncertainty = uncertainty (state, experience->horizon);
-}
+  act_experience_consult (&forecaster->experience, &self->walk, advice, &cues, &frame);
+  act_gate_predict (forecaster->experience.gate, &cues, mixture);
+  act_wagers_place (&self->wagers, &self->walk, &frame, &cues, mixture);
 
-/* Corrects the gate's @mixture by how its predictions have turned out. */
-static void
-correct (const ActWatch *self, const ActCues *cues, const ActOwnFrame *frame, ActMixture *mixture)
-{
-  const ActHedge *hedge = &self->forecaster->hedges[cues->familiar];
-  ActVector guess = act_own_frame_leave (frame, mixture->best);
-
-  mixture->best = act_own_frame_enter (frame, act_hedge_blend (hedge, &self->walk.motion, guess));
-  act_mixture_stretch (mixture, self->forecaster->stretch);
+  ActVector guess = act_own_frame_leave (&frame, mixture->best);
+  if (coasted && self->moved)
+    act_coast_learn (&forecaster->coasts[self->familiar], &self->bearing, &self->walk.motion,
+                     elapsed, guess);
+  act_bearing_take (&self->bearing, &frame, &self->walk.motion, guess, cues.trend);
+  self->moved = self->walk.motion.time[0] > 0;
+  self->familiar = cues.familiar;
+  act_reckoning_correct (&forecaster->reckoning, &self->walk.motion, &frame, cues.familiar,
+                         mixture);
 }
 
 void
 act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
                    const ActRecognition *recognition, ActPrediction *prediction)
 {
-  const ActExperience *experience = &self->forecaster->experience;
-  gboolean checked = follow (self, state);
-  ActOwnFrame frame;
-  ActMixture mixture;
-  ActCues cues;
+  const double *position = state->observed.position;
+  double horizon = self->forecaster->experience.horizon;
+  float elapsed = (float) MIN ((state->observed.t - self->walk.checked) / horizon, 1);
+  gboolean coasted = self->walk.last.t > self->walk.checked;
+  ActVector shift = { 0 };
 
-  if (checked)
-    take_advice (self, state, model, recognition);
-  act_experience_consult (experience, &self->walk, &self->advice, &cues, &frame);
-  act_gate_predict (experience->gate, &cues, &mixture);
-  if (checked && self->ring && self->n_open < RING)
-    self->ring[(self->first + self->n_open++) % RING] = (Wager){ self->walk, frame, cues, mixture };
-
-  correct (self, &cues, &frame, &mixture);
-  /* However steady the observations, the future is known no better than the present. */
-  act_mixture_blur (&mixture, &frame, state);
-  act_mixture_export (&mixture, &frame, state->observed.position, prediction);
-  prediction->horizon = experience->horizon;
-}
-
-guint64
-act_forecaster_get_outcomes (const ActForecaster *self)
-{
-  return self->outcomes;
+  if (follow (self, state))
+    consult (self,
+             &(ActAdvice){ ask_model (model, recognition, position, horizon),
+                           uncertainty (state, horizon) },
+             elapsed, coasted);
+  else if (self->moved)
+    shift = act_coast_foresee (&self->forecaster->coasts[self->familiar], &self->bearing,
+                               &self->walk.motion, elapsed);
+  act_mixture_export (&self->mixture, &self->bearing.frame, shift, state, prediction);
+  prediction->horizon = horizon;
 }

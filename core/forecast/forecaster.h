@@ -11,8 +11,11 @@ typedef struct _ActWatch ActWatch;
 ActForecaster *act_forecaster_new (guint axes, double horizon);
 void act_forecaster_free (ActForecaster *self);
 
-/* Learns from @paths (#ActPath), as act_rehearse() describes. */
-void act_forecaster_rehearse (ActForecaster *self, const GPtrArray *paths);
+/* Begins to learn from @paths (#ActPath), as act_rehearsal_new() describes. */
+void act_forecaster_rehearse (ActForecaster *self, GPtrArray *paths);
+
+/* Gets on with rehearsal and training, for as long as studying @effort lessons takes at most. */
+void act_forecaster_study (ActForecaster *self, float effort);
 
 /* Returns: how many predictions have been checked against what happened */
 guint64 act_forecaster_get_outcomes (const ActForecaster *self);

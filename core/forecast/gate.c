@@ -3,14 +3,6 @@
 #include "core/forecast/gate.h"
 #include "core/forecast/perceptron.h"
 
-enum {
-  MODE_CORE,
-  MODE_TAIL,
-  MODE_DISSENT,
-  MODE_MODEL,
-  MODE_STAY
-};
-
 /* The mixture before anything is learned, in the frame's unit. */
 static const float prior_odds[ACT_LANES] = { 0.5F, 0.2F, 0.12F, 0.15F, 0.03F };
 static const float prior_widths[ACT_LANES] = { 0.5F, 2.5F, 1, 1, 0.5F, 1, 1, 1 };
@@ -33,7 +25,7 @@ static const float mobility[ACT_LANES] = { 0.25F, 1.25F, 0.5F, 0.5F, 0 };
 /* Few lessons are soon learned by heart, so weight decay is that of a fixed prior: it falls as one
  * over their number. */
 #define LEAST_DECAY 0.1F
-#define PRIOR_STRENGTH 2000
+#define PRIOR_STRENGTH 1400
 #define PRIOR_LESSONS 200
 
 /* A handful of lessons can say how wide to be, but would throw the best guess about. Its gains are
@@ -62,7 +54,7 @@ typedef struct {
 struct _ActGate {
   guint axes;
   ActPerceptron *perceptron;
-  GArray *lessons;
+  Lesson *lessons;
   guint64 noted;
   float credit; /* lessons still to be studied */
   guint64 random;
@@ -75,7 +67,7 @@ act_gate_new (guint axes)
 
   self->axes = axes;
   self->perceptron = act_perceptron_new ();
-  self->lessons = g_array_new (FALSE, FALSE, sizeof (Lesson));
+  self->lessons = g_new (Lesson, ACT_MAX_LESSONS);
   return self;
 }
 
@@ -83,7 +75,7 @@ void
 act_gate_free (ActGate *self)
 {
   act_perceptron_free (self->perceptron);
-  g_array_unref (self->lessons);
+  g_free (self->lessons);
   g_free (self);
 }
 
@@ -122,7 +114,7 @@ decode (const ActCues *cues, const Outputs *out, guint axes, ActMixture *mixture
   *(ActLanes *) mixture->p /= sum;
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_gate_predict (const ActGate *self, const ActCues *cues, ActMixture *mixture)
 {
   Outputs out;
@@ -170,12 +162,12 @@ density_slopes (const Lesson *lesson, const ActMixture *mixture, const Outputs *
     }
     for (guint k = 0; k < ACT_MODES; k++)
       slopes->widths[a][k] = shares[k] * ((float) (out->widths[a][k] > -NARROWEST) - z[k] * z[k]);
-    for (guint k = 0; k < MODE_STAY && a < 2; k++)
+    for (guint k = 0; k < ACT_MODE_STAY && a < 2; k++)
       slopes->shifts[a][k] = -shares[k] * z[k];
   }
 }
 
-ACT_VECTORISED static void
+ACT_FUSED static void
 loss (gconstpointer example, const float *outputs, float *slopes)
 {
   const Lesson *lesson = example;
@@ -188,12 +180,10 @@ loss (gconstpointer example, const float *outputs, float *slopes)
 }
 
 void
-act_gate_note (ActGate *self, const ActCues *cues, ActVector outcome)
+act_gate_note (ActGate *self, const ActCues *cues, ActVector outcome, float study)
 {
-  if (self->lessons->len < ACT_MAX_LESSONS)
-    g_array_set_size (self->lessons, self->lessons->len + 1);
-  g_array_index (self->lessons, Lesson, self->noted++ % ACT_MAX_LESSONS) =
-      (Lesson){ *cues, outcome, self->axes };
+  self->lessons[self->noted++ % ACT_MAX_LESSONS] = (Lesson){ *cues, outcome, self->axes };
+  self->credit += study;
 }
 
 /* A quarter of each batch is mirrored: left and right are presumed alike until shown otherwise. */
@@ -202,10 +192,12 @@ study_batch (ActGate *self)
 {
   gconstpointer batch[ACT_PERCEPTRON_BATCH];
   Lesson mirrored[ACT_PERCEPTRON_BATCH / 4];
-  guint n = self->lessons->len;
+  guint n = (guint) MIN (self->noted, ACT_MAX_LESSONS);
 
-  for (guint b = 0; b < ACT_PERCEPTRON_BATCH; b++)
-    batch[b] = &g_array_index (self->lessons, Lesson, act_draw_below (&self->random, n));
+  for (guint b = 0; b < ACT_PERCEPTRON_BATCH; b++) {
+    batch[b] = &self->lessons[act_draw_below (&self->random, n)];
+    act_prefetch (batch[b], sizeof (Lesson));
+  }
   for (guint b = 0; b < G_N_ELEMENTS (mirrored); b++) {
     mirrored[b] = *(const Lesson *) batch[b];
     act_cues_mirror (&mirrored[b].cues);
@@ -217,10 +209,9 @@ study_batch (ActGate *self)
 }
 
 void
-act_gate_study (ActGate *self, float n)
+act_gate_study (ActGate *self, float most)
 {
-  self->credit += n;
-  while (self->credit >= ACT_PERCEPTRON_BATCH) {
+  for (guint n = (guint) MIN (self->credit, most) / ACT_PERCEPTRON_BATCH; n > 0; n--) {
     study_batch (self);
     self->credit -= ACT_PERCEPTRON_BATCH;
   }

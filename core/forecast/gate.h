@@ -14,10 +14,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActGate, act_gate_free)
 
 void act_gate_predict (const ActGate *self, const ActCues *cues, ActMixture *mixture);
 
-/* Keeps a lesson: that @cues were followed by @outcome, which is in their frame. */
-void act_gate_note (ActGate *self, const ActCues *cues, ActVector outcome);
+/* Keeps a lesson: that @cues were followed by @outcome, which is in their frame. It calls for
+ * @study more lessons to be studied. */
+void act_gate_note (ActGate *self, const ActCues *cues, ActVector outcome, float study);
 
-/* Trains on @n of the lessons kept, drawn at random. Fractions add up over calls. */
-void act_gate_study (ActGate *self, float n);
+/* Trains on lessons drawn at random: as many as have been called for, but at most @most. */
+void act_gate_study (ActGate *self, float most);
 
 G_END_DECLS

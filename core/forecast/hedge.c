@@ -27,7 +27,7 @@ move_share (ActHedge *self, const ActMotion *motion, ActVector guess, ActVector 
   self->share = CLAMP (self->share, 0, 1);
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_hedge_learn (ActHedge *self, const ActMotion *motion, ActVector guess, ActVector outcome)
 {
   move_share (self, motion, guess, outcome);

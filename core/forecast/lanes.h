@@ -6,6 +6,8 @@
 #include <string.h>
 G_BEGIN_DECLS
 
+#define ACT_CACHE_LINE 64
+
 /* Floats in a vector register. */
 #define ACT_LANES 8
 
@@ -13,6 +15,9 @@ typedef float ActLanes __attribute__ ((vector_size (ACT_LANES * sizeof (float)),
 
 /* A loop over a few registers' worth. Unrolling it first would hide it from the vectoriser. */
 #define ACT_FOR_LANES(i, n) _Pragma ("GCC unroll 1") for (guint i = 0; (i) < (n); (i)++)
+
+/* A loop of constant length inside such a loop, which must be gone before the vectoriser looks. */
+#define ACT_UNROLLED(i, n) _Pragma ("GCC unroll 16") for (gsize i = 0; (i) < (n); (i)++)
 
 /* Lengths are held between these, so that their squares are ordinary floats. */
 #define ACT_LEAST_LENGTH 1e-15F
@@ -94,15 +99,53 @@ act_lanes_dot (const float *a, const float *b, guint n)
   return sum[0] + sum[1];
 }
 
-/* The least of the @n numbers @a. */
+/* The bits of a float that is not negative are in the same order as it is. A rank gives up the last
+ * few of them to name an item, so that one minimum or maximum finds both. */
+typedef gint32 ActRank;
+
+#define ACT_RANKED_ITEMS 512
+
+static inline ActRank
+act_rank (float value, guint item)
+{
+  ActRank bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return (bits & -ACT_RANKED_ITEMS) | (ActRank) item;
+}
+
+static inline guint
+act_rank_get_item (ActRank rank)
+{
+  return (guint) rank % ACT_RANKED_ITEMS;
+}
+
+static inline float
+act_rank_get_value (ActRank rank)
+{
+  float value;
+
+  rank &= -ACT_RANKED_ITEMS;
+  memcpy (&value, &rank, sizeof value);
+  return value;
+}
+
+/* The least of the @n numbers @a, which are not negative, to the precision of a rank. */
 static inline float
 act_lanes_least (const float *a, guint n)
 {
-  float least = a[0];
+  ActRank least = G_MAXINT32;
 
-  for (guint i = 1; i < n; i++)
-    least = MIN (a[i], least);
-  return least;
+  ACT_FOR_LANES (i, n)
+    least = MIN (least, act_rank (a[i], 0));
+  return act_rank_get_value (least);
+}
+
+static inline void
+act_prefetch (gconstpointer start, gsize size)
+{
+  for (gsize byte = 0; byte < size; byte += ACT_CACHE_LINE)
+    __builtin_prefetch ((const char *) start + byte);
 }
 
 /* A number below @n from the linear congruential generator @state (Knuth's MMIX constants). */

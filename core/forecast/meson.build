@@ -1,5 +1,6 @@
 core_sources += files(
   'archive.c',
+  'coast.c',
   'consensus.c',
   'cues.c',
   'experience.c',
@@ -11,4 +12,6 @@ core_sources += files(
   'perceptron.c',
   'predictor.c',
   'rehearsal.c',
+  'search.c',
+  'wagers.c',
 )

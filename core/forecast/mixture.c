@@ -20,25 +20,9 @@ act_mixture_stretch (ActMixture *self, float factor)
       self->deviations[a][k] *= factor;
 }
 
-/* The variances are the diagonal of R' cov R, where R turns the first axis to the heading. */
-void
-act_mixture_blur (ActMixture *self, const ActOwnFrame *frame, const ActState *state)
-{
-  double c = frame->cosine, s = frame->sine, xx = state->cov[0][0], yy = state->cov[1][1];
-  double along = c * c * xx + 2 * c * s * state->cov[0][1] + s * s * yy;
-  const double variances[ACT_MAX_AXES] = { along, xx + yy - along, state->cov[2][2] };
-
-  for (guint a = 0; a < self->axes; a++) {
-    float least = (float) MIN (sqrt (MAX (variances[a], 0)) / frame->unit, FLT_MAX);
-
-    for (guint k = 0; k < ACT_LANES; k++)
-      self->deviations[a][k] = MAX (self->deviations[a][k], least);
-  }
-}
-
 /* Weiszfeld's iteration, taking the expected distance to a mode as sqrt (|mean - x|^2 + trace cov).
  */
-ACT_VECTORISED void
+ACT_FUSED void
 act_mixture_refine (ActMixture *self)
 {
   for (guint step = 0; step < REFINEMENTS; step++) {
@@ -59,7 +43,7 @@ act_mixture_refine (ActMixture *self)
   }
 }
 
-ACT_VECTORISED float
+ACT_FUSED float
 act_mixture_explain (const ActMixture *self, ActVector point, float shares[ACT_LANES])
 {
   float falls[ACT_LANES] = { 0 }, peaks[ACT_LANES];
@@ -73,7 +57,9 @@ act_mixture_explain (const ActMixture *self, ActVector point, float shares[ACT_L
       falls[k] += MIN (z * z / 2, ACT_MOST_LENGTH);
       peaks[k] *= sharpness;
     }
-  float least = act_lanes_least (falls, ACT_MODES);
+  float least = falls[0];
+  for (guint k = 1; k < ACT_MODES; k++)
+    least = MIN (falls[k], least);
   ACT_FOR_LANES (k, ACT_LANES)
     falls[k] = MIN (fabsf (falls[k] - least), REMOTE);
   ACT_FOR_LANES (k, ACT_LANES)
@@ -110,48 +96,68 @@ act_mixture_misses (const ActMixture *self, ActVector point, guint64 *random)
   return TRUE;
 }
 
-static void
-place (const ActOwnFrame *frame, const double *position, ActVector displacement, double *placed)
-{
-  ActVector way = act_own_frame_leave (frame, displacement);
+/* The modes in the scene's frame. Variances may differ by more than floats can bear. */
+typedef struct {
+  double means[ACT_MAX_AXES][ACT_LANES];
+  double xx[ACT_LANES], xy[ACT_LANES], yy[ACT_LANES], zz[ACT_LANES];
+} Placed;
 
+/* However steady the observations, the future is known no better than the present. With R the turn
+ * from the first axis to the heading, the least variances are the diagonal of R' cov R, and a
+ * mode's covariance is R diag (variances) R'. */
+static inline void
+place_modes (const ActMixture *self, const ActOwnFrame *frame, ActVector shift,
+             const ActState *state, Placed *restrict placed)
+{
+  static const float moves[ACT_LANES] = { [0 ... ACT_MODE_STAY - 1] = 1 };
+  const double *position = state->observed.position;
+  double c = frame->cosine, s = frame->sine, unit = frame->unit, up = self->axes > 2;
+  double xx = state->cov[0][0], yy = state->cov[1][1];
+  double along = c * c * xx + 2 * c * s * state->cov[0][1] + s * s * yy;
+  const double least[ACT_MAX_AXES] = { along, xx + yy - along, state->cov[2][2] };
+
+  ACT_FOR_LANES (k, ACT_LANES) {
+    double way[ACT_MAX_AXES], variances[ACT_MAX_AXES];
+
+    ACT_UNROLLED (a, ACT_MAX_AXES) {
+      double deviation = unit * self->deviations[a][k];
+
+      way[a] = unit * (self->means[a][k] + moves[k] * shift.of[a]);
+      variances[a] = MAX (deviation * deviation, least[a]);
+    }
+    placed->means[0][k] = position[0] + (c * way[0] - s * way[1]);
+    placed->means[1][k] = position[1] + (s * way[0] + c * way[1]);
+    placed->means[2][k] = position[2] + way[2];
+    placed->xx[k] = c * c * variances[0] + s * s * variances[1];
+    placed->xy[k] = c * s * (variances[0] - variances[1]);
+    placed->yy[k] = s * s * variances[0] + c * c * variances[1];
+    placed->zz[k] = up * variances[2];
+  }
+}
+
+ACT_FUSED void
+act_mixture_export (const ActMixture *self, const ActOwnFrame *frame, ActVector shift,
+                    const ActState *state, ActPrediction *prediction)
+{
+  ActVector way = act_own_frame_leave (frame, act_vector_add (self->best, 1, shift));
+  guint ranks[ACT_LANES];
+  Placed placed;
+
+  ACT_FOR_LANES (k, ACT_LANES) {
+    ranks[k] = 0;
+    ACT_UNROLLED (j, ACT_MODES)
+      ranks[k] += (self->p[j] > self->p[k]) | ((self->p[j] == self->p[k]) & ((guint) j < k));
+  }
+  place_modes (self, frame, shift, state, &placed);
   for (guint a = 0; a < ACT_MAX_AXES; a++)
-    placed[a] = position[a] + way.of[a];
-}
-
-/* cov = R diag (deviations^2) R', where R turns the first axis to the heading */
-static void
-export_mode (const ActMixture *self, guint k, const ActOwnFrame *frame, const double *position,
-             ActMode *mode)
-{
-  double c = frame->cosine, s = frame->sine, variances[ACT_MAX_AXES] = { 0 };
-
-  for (guint a = 0; a < self->axes; a++) {
-    double deviation = (double) frame->unit * self->deviations[a][k];
-    variances[a] = deviation * deviation;
-  }
-  double shared = c * s * (variances[0] - variances[1]);
-  *mode = (ActMode){
-    .p = self->p[k],
-    .cov = { { c * c * variances[0] + s * s * variances[1], shared, 0 },
-             { shared, s * s * variances[0] + c * c * variances[1], 0 },
-             { 0, 0, variances[2] } },
-  };
-  place (frame, position,
-         (ActVector){ { self->means[0][k], self->means[1][k], self->means[2][k] } }, mode->mean);
-}
-
-void
-act_mixture_export (const ActMixture *self, const ActOwnFrame *frame, const double *position,
-                    ActPrediction *prediction)
-{
-  place (frame, position, self->best, prediction->position);
+    prediction->position[a] = state->observed.position[a] + way.of[a];
   prediction->n_modes = ACT_MODES;
-  for (guint k = 0; k < ACT_MODES; k++) {
-    guint rank = 0;
-
-    for (guint j = 0; j < ACT_MODES; j++)
-      rank += j < k ? self->p[j] >= self->p[k] : self->p[j] > self->p[k];
-    export_mode (self, k, frame, position, &prediction->modes[rank]);
-  }
+  for (guint k = 0; k < ACT_MODES; k++)
+    prediction->modes[ranks[k]] = (ActMode){
+      self->p[k],
+      { placed.means[0][k], placed.means[1][k], placed.means[2][k] },
+      { { placed.xx[k], placed.xy[k], 0 },
+        { placed.xy[k], placed.yy[k], 0 },
+        { 0, 0, placed.zz[k] } },
+    };
 }

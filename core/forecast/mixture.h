@@ -5,7 +5,14 @@
 #include "core/track/state.h"
 G_BEGIN_DECLS
 
-#define ACT_MODES 5
+enum {
+  ACT_MODE_CORE,
+  ACT_MODE_TAIL,
+  ACT_MODE_DISSENT,
+  ACT_MODE_MODEL,
+  ACT_MODE_STAY,
+  ACT_MODES,
+};
 
 /* Each mode has a lane. The spare lanes have no probability, and positive deviations. */
 typedef struct {
@@ -18,9 +25,6 @@ typedef struct {
 
 /* Multiplies the deviations by @factor. */
 void act_mixture_stretch (ActMixture *self, float factor);
-
-/* Widens each mode to at least the deviations of the position of @state. */
-void act_mixture_blur (ActMixture *self, const ActOwnFrame *frame, const ActState *state);
 
 /* Moves `best` towards the point of least expected distance under the mixture. */
 void act_mixture_refine (ActMixture *self);
@@ -36,8 +40,9 @@ float act_mixture_explain (const ActMixture *self, ActVector point, float shares
 /* A randomised test of whether @point lies outside the 90% region of highest density. */
 gboolean act_mixture_misses (const ActMixture *self, ActVector point, guint64 *random);
 
-/* Fills in the position and modes of @prediction, most likely first, for an object at @position. */
-void act_mixture_export (const ActMixture *self, const ActOwnFrame *frame, const double *position,
-                         ActPrediction *prediction);
+/* Fills in the position and modes of @prediction for @state, most likely first. All but the mode of
+ * staying put are moved by @shift, and none is left narrower than the state's own position. */
+void act_mixture_export (const ActMixture *self, const ActOwnFrame *frame, ActVector shift,
+                         const ActState *state, ActPrediction *prediction);
 
 G_END_DECLS

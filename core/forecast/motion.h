@@ -22,6 +22,7 @@ enum {
 typedef struct {
   float time[ACT_MEMORIES];
   float way[ACT_MAX_AXES][ACT_MEMORIES];
+  float velocity[ACT_MAX_AXES][ACT_MEMORIES]; /* `way` over `time` */
   float length[ACT_MEMORIES];
   float jitter[ACT_MEMORIES]; /* of how far each step fell from the short memory's guess */
 } ActMotion;
@@ -39,9 +40,8 @@ act_motion_rate (const ActMotion *self, const float *sums, guint memory)
 static inline ActVector
 act_motion_velocity (const ActMotion *self, guint memory)
 {
-  return (ActVector){ { act_motion_rate (self, self->way[0], memory),
-                        act_motion_rate (self, self->way[1], memory),
-                        act_motion_rate (self, self->way[2], memory) } };
+  return (ActVector){ { self->velocity[0][memory], self->velocity[1][memory],
+                        self->velocity[2][memory] } };
 }
 
 G_END_DECLS

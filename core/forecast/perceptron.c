@@ -45,7 +45,7 @@ struct _ActPerceptron {
 ActPerceptron *
 act_perceptron_new (void)
 {
-  ActPerceptron *self = g_aligned_alloc0 (1, sizeof (ActPerceptron), sizeof (ActLanes));
+  ActPerceptron *self = g_aligned_alloc0 (1, sizeof (ActPerceptron), ACT_CACHE_LINE);
   guint64 random = 1;
 
   /* A variance of 1 / INPUTS keeps the hidden layer on the scale of the inputs. */
@@ -60,20 +60,21 @@ act_perceptron_free (ActPerceptron *self)
   g_aligned_free (self);
 }
 
-/* y = start + x' W, where W is @n_in x @n_out by rows */
+/* y = start + x' W, where W is @n_in x @n_out by rows. Narrow rows are taken two at a time, so that
+ * there are as many sums under way. */
 static inline void
 multiply (const float *x, const float *w, gsize n_in, gsize n_out, const float *start,
           float *restrict y)
 {
-  ActLanes sums[MAX (HIDDEN, OUTPUTS) / ACT_LANES];
+  gsize rows = OUTPUTS / n_out;
+  float sums[OUTPUTS] = { 0 };
 
-  for (gsize j = 0; j < n_out / ACT_LANES; j++)
-    sums[j] = ((const ActLanes *) start)[j];
-  ACT_FOR_LANES (i, n_in)
-    for (gsize j = 0; j < n_out / ACT_LANES; j++)
-      sums[j] += x[i] * ((const ActLanes *) (w + i * n_out))[j];
-  for (gsize j = 0; j < n_out / ACT_LANES; j++)
-    ((ActLanes *) y)[j] = sums[j];
+  ACT_FOR_LANES (i, n_in / rows)
+    ACT_UNROLLED (r, rows)
+      for (gsize j = 0; j < n_out; j++)
+        sums[r * n_out + j] += x[i * rows + r] * w[(i * rows + r) * n_out + j];
+  for (gsize j = 0; j < n_out; j++)
+    y[j] = start[j] + sums[j] + (rows > 1 ? sums[n_out + j] : 0);
 }
 
 static inline void
@@ -85,7 +86,7 @@ forward (const float *weights, const float *inputs, float *hidden, float *output
   multiply (hidden, weights + OUTPUT_WEIGHTS, HIDDEN, OUTPUTS, weights + OUTPUT_BIASES, outputs);
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_perceptron_run (const ActPerceptron *self, const float *inputs, float *outputs)
 {
   float hidden[HIDDEN];
@@ -125,7 +126,7 @@ descend (ActPerceptron *self, const float *gradient, guint from, guint to, float
   }
 }
 
-ACT_VECTORISED void
+ACT_FUSED void
 act_perceptron_train (ActPerceptron *self, const gconstpointer examples[BATCH], ActLossFunc loss,
                       float decay)
 {

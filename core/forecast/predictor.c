@@ -3,6 +3,10 @@
 #include "core/forecast/forecaster.h"
 #include "core/model/classifier.h"
 
+/* The lessons that one frame may study, which take under a millisecond. A crowd that brings
+ * more outcomes than that may study one for each object. */
+#define FRAME_EFFORT 3000
+
 /* What is kept of one open track. */
 typedef struct {
   guint64 number;
@@ -198,6 +202,7 @@ void
 act_predictor_process (ActPredictor *self, ActFrame *frame)
 {
   ActModel *model = recognise (self, frame);
+  guint effort = MAX (FRAME_EFFORT / self->n_horizons, frame->n_states);
 
   if (frame->events)
     forget_ended (self, frame->events);
@@ -207,6 +212,8 @@ act_predictor_process (ActPredictor *self, ActFrame *frame)
     enter_space (self, frame->space);
   if (model && model != self->model)
     meet_model (self, model);
+  for (guint h = 0; h < self->n_horizons; h++)
+    act_forecaster_study (self->forecasters[h], (float) effort);
 
   g_free (frame->predictions);
   frame->n_horizons = self->n_horizons;

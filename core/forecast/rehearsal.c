@@ -1,106 +1,138 @@
 #include "core/forecast/rehearsal.h"
 
 /* Observations made up over all paths, and times that each lesson is studied. Together they hold a
- * rehearsal to about a tenth of a second. */
+ * rehearsal to about a twentieth of a second. */
 #define MAX_STEPS 200000
 #define EPOCHS 8
 
 /* One lesson in this many is given without its analogues, for the tracks that will have none. */
 #define BLIND_EVERY 16
 
-typedef struct {
+/* The effort of replaying an observation, and of making a lesson, in lessons studied. */
+#define STEP_EFFORT 0.5F
+#define LESSON_EFFORT 3
+
+/* The velocity at the end of a horizon is taken over this share of it. */
+#define LAST_STRETCH 0.125F
+
+struct _ActRehearsal {
   ActExperience *experience;
-  GArray *sample; /* ActWalk with outcomes: a fair sample of the moments, by reservoir sampling */
-  guint paths, moments;
+  GPtrArray *paths;
+  guint path, index,
+      step; /* the replay has made `step` observations on its way to sample `index` */
+  ActWalk walk;
+  ActWalk *sample; /* with outcomes: a fair sample of the moments, by reservoir sampling */
+  guint moments, practised;
   guint64 random;
-} Rehearsal;
+};
 
-static void
-keep_moment (Rehearsal *self, const ActPath *path, ActWalk *walk)
+ActRehearsal *
+act_rehearsal_new (ActExperience *experience, GPtrArray *paths)
 {
-  guint slot = act_draw_below (&self->random, ++self->moments);
-  double then[ACT_MAX_AXES];
+  ActRehearsal *self = g_new0 (ActRehearsal, 1);
 
-  act_path_position_at (path, walk->last.t + self->experience->horizon, then);
-  walk->moment.traits[ACT_TRAIT_OUTCOME] = act_vector_between (walk->last.position, then);
-  act_archive_add (act_experience_archive_for (self->experience, walk), &walk->moment);
-  if (self->sample->len < ACT_MAX_LESSONS)
-    g_array_append_val (self->sample, *walk);
-  else if (slot < ACT_MAX_LESSONS)
-    g_array_index (self->sample, ActWalk, slot) = *walk;
+  self->experience = experience;
+  self->paths = g_ptr_array_ref (paths);
+  self->sample = g_new (ActWalk, ACT_MAX_LESSONS);
+  act_archive_empty (experience->starts);
+  act_archive_empty (experience->archive);
+  return self;
 }
 
-/* Observation @step of the @steps that lead up to sample @index of @path. Those that thinning took
- * out are put back with the path's noise, or the gate would learn that tracks are smooth. */
-static ActSample
-restore (Rehearsal *self, const ActPath *path, guint index, guint step, guint steps)
+void
+act_rehearsal_free (ActRehearsal *self)
 {
-  const ActSample *to = &path->samples[index], *from = to - 1;
-  ActSample sample = { from->t + (to->t - from->t) * step / steps };
+  g_ptr_array_unref (self->paths);
+  g_free (self->sample);
+  g_free (self);
+}
 
-  if (step == steps)
+static void
+keep_moment (ActRehearsal *self, const ActPath *path)
+{
+  ActWalk *walk = &self->walk;
+  guint slot = self->moments < ACT_MAX_LESSONS ? self->moments
+                                               : act_draw_below (&self->random, self->moments + 1);
+  double horizon = self->experience->horizon, then[ACT_MAX_AXES], before[ACT_MAX_AXES];
+
+  act_path_position_at (path, walk->last.t + horizon, then);
+  act_path_position_at (path, walk->last.t + horizon * (1 - LAST_STRETCH), before);
+  act_moment_conclude (&walk->moment, act_vector_between (walk->last.position, then),
+                       act_vector_scale (1 / LAST_STRETCH, act_vector_between (before, then)));
+  act_archive_add (act_experience_archive_for (self->experience, walk), &walk->moment);
+  if (slot < ACT_MAX_LESSONS)
+    self->sample[slot] = *walk;
+  self->moments++;
+}
+
+/* The next observation of @path. Those that thinning took out are put back with the path's noise,
+ * or the gate would learn that tracks are smooth. */
+static ActSample
+restore (ActRehearsal *self, const ActPath *path)
+{
+  const ActSample *to = &path->samples[self->index], *from = to - 1;
+  double period = MAX (path->period, path->samples[path->n - 1].t * self->paths->len / MAX_STEPS);
+  double steps = round ((to->t - from->t) / period);
+
+  if (!(++self->step < steps)) {
+    self->index++;
+    self->step = 0;
     return *to;
+  }
+
+  ActSample sample = { from->t + (to->t - from->t) * self->step / steps };
   act_sample_interpolate (from, to, sample.t, sample.position);
   for (guint a = 0; a < path->axes; a++)
     sample.position[a] += path->noise * act_draw_bell (&self->random);
   return sample;
 }
 
-/* Walks @path as far as its outcomes are known, in about @budget steps at most. */
-static void
-replay (Rehearsal *self, const ActPath *path, double budget)
+/* Takes one step along @path. Returns: whether it had one whose outcome is known */
+static gboolean
+replay (ActRehearsal *self, const ActPath *path)
 {
   static const double unknown[ACT_MAX_AXES];
   double end = path->samples[path->n - 1].t - self->experience->horizon * (1 - ACT_TIME_SLACK);
-  double period = MAX (path->period, path->samples[path->n - 1].t / budget);
-  ActWalk walk;
+  gboolean first = self->index == 0;
+  ActSample sample = first ? path->samples[self->index++] : restore (self, path);
 
-  if (end < path->samples->t)
-    return;
-  act_experience_begin (self->experience, &walk, path->samples, unknown);
-  walk.moment.source = ++self->paths; /* so that it is not predicted from its own future */
-  keep_moment (self, path, &walk);
-  for (guint i = 1; i < path->n; i++) {
-    guint steps = (guint) MAX (round ((path->samples[i].t - path->samples[i - 1].t) / period), 1);
-
-    for (guint step = 1; step <= steps; step++) {
-      ActSample sample = restore (self, path, i, step, steps);
-
-      if (sample.t > end)
-        return;
-      if (act_experience_step (self->experience, &walk, &sample))
-        keep_moment (self, path, &walk);
-    }
+  if (sample.t > end || self->index == path->n)
+    return FALSE;
+  if (first) {
+    act_experience_begin (self->experience, &self->walk, &sample, unknown);
+    self->walk.moment.source = 1 + self->path; /* so that it is not predicted from its own future */
   }
+  if (first || act_experience_step (self->experience, &self->walk, &sample))
+    keep_moment (self, path);
+  return TRUE;
 }
 
 /* The model is not asked: it has seen these paths, so it would seem better than it is. */
 static void
 practise (ActExperience *experience, const ActWalk *walk, gboolean blind)
 {
-  ActAdvice advice = { 0 };
   ActOwnFrame frame;
   ActCues cues;
 
-  if (!blind)
-    act_archive_search (act_experience_archive_for (experience, walk), &walk->moment,
-                        &advice.analogues);
-  act_experience_consult (experience, walk, &advice, &cues, &frame);
+  act_experience_consult (experience, walk, &(ActAdvice){ .blind = blind }, &cues, &frame);
   act_gate_note (experience->gate, &cues,
-                 act_own_frame_enter (&frame, walk->moment.traits[ACT_TRAIT_OUTCOME]));
+                 act_own_frame_enter (&frame, walk->moment.traits[ACT_TRAIT_OUTCOME]), EPOCHS);
 }
 
-void
-act_rehearse (ActExperience *experience, const GPtrArray *paths)
+gboolean
+act_rehearsal_continue (ActRehearsal *self, float effort)
 {
-  g_autoptr (GArray) sample = g_array_new (FALSE, FALSE, sizeof (ActWalk));
-  Rehearsal self = { experience, sample };
+  guint steps = (guint) (effort / STEP_EFFORT);
 
-  act_archive_empty (experience->starts);
-  act_archive_empty (experience->archive);
-  for (guint i = 0; i < paths->len; i++)
-    replay (&self, paths->pdata[i], (double) MAX_STEPS / paths->len);
-  for (guint i = 0; i < sample->len; i++)
-    practise (experience, &g_array_index (sample, ActWalk, i), i % BLIND_EVERY == 0);
-  act_gate_study (experience->gate, EPOCHS * (float) sample->len);
+  for (; steps > 0 && self->path < self->paths->len; steps--)
+    if (!replay (self, self->paths->pdata[self->path])) {
+      self->path++;
+      self->index = self->step = 0;
+    }
+
+  guint lessons = (guint) ((float) steps * STEP_EFFORT / LESSON_EFFORT);
+  guint kept = MIN (self->moments, ACT_MAX_LESSONS);
+  for (; lessons > 0 && self->practised < kept; lessons--, self->practised++)
+    practise (self->experience, &self->sample[self->practised], self->practised % BLIND_EVERY == 0);
+  return lessons == 0;
 }

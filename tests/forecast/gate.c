@@ -64,8 +64,8 @@ test_best_guess_is_the_median_and_modes_keep_the_odds (void)
     ActVector outcome = { { (i % 10 < 7 ? 4.0F : 0) + 0.1F * act_draw_bell (&random) } };
 
     outcome.of[1] = 0.1F * act_draw_bell (&random);
-    act_gate_note (gate, &cues, outcome);
-    act_gate_study (gate, 2);
+    act_gate_note (gate, &cues, outcome, 2);
+    act_gate_study (gate, INFINITY);
   }
   act_gate_predict (gate, &cues, &mixture);
   g_assert_cmpfloat_with_epsilon (mixture.best.of[0], 4, 0.15);

@@ -1,2 +1,2 @@
-programs = ['archive', 'gate', 'mixture', 'motion', 'predictor']
+programs = ['archive', 'coast', 'gate', 'mixture', 'motion', 'predictor']
 needs = [core_dep]

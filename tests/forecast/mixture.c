@@ -37,7 +37,7 @@ test_export_is_the_same_distribution (gconstpointer data)
   ActPrediction prediction;
   guint64 state = 1;
 
-  act_mixture_export (&mixture, &frame, origin, &prediction);
+  act_mixture_export (&mixture, &frame, (ActVector){ 0 }, &(ActState){ 0 }, &prediction);
   for (guint k = 1; k < prediction.n_modes; k++)
     g_assert_cmpfloat (prediction.modes[k].p, <=, prediction.modes[k - 1].p);
   for (guint i = 0; i < n; i++) {
