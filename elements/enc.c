@@ -5,11 +5,7 @@
 #include "core/io/writer.h"
 #include "elements/element.h"
 #include "elements/elements.h"
-
-/* A sink that waits to preroll must hear from us before a queue on another branch of a tee fills,
- * which by default is at 200 buffers or one second. */
-#define MAX_SILENT_BUFFERS 64
-#define MAX_SILENT_TIME (GST_SECOND / 4)
+#include "elements/silence.h"
 
 #define DEFAULT_TOLERANCE 0.05
 #define DEFAULT_TIME_UNIT 0.001
@@ -26,9 +22,8 @@ typedef struct {
   guint64 frames, events; /* under the object lock */
 
   ActWriter *writer;
-  GstClockTime now;        /* the PTS of the last buffer */
-  GstClockTime last_heard; /* of the last buffer or gap that was sent */
-  guint silent_buffers;
+  const char *media_type;
+  GstActSilence silence;
   GstFlowReturn flow; /* of the last push, which an event cannot return */
 } GstActEnc;
 
@@ -67,11 +62,7 @@ push_text (const GString *text, const char *json, guint n_events, gpointer data)
   if (text->len == 0)
     return TRUE;
 
-  GstBuffer *buffer = gst_buffer_new_allocate (NULL, text->len, NULL);
-  gst_buffer_fill (buffer, 0, text->str, text->len);
-  GST_BUFFER_PTS (buffer) = self->last_heard = self->now;
-  self->silent_buffers = 0;
-  self->flow = gst_pad_push (self->parent.srcpad, buffer);
+  self->flow = gst_act_silence_push_text (&self->silence, self->parent.srcpad, text);
   return self->flow == GST_FLOW_OK;
 }
 
@@ -79,6 +70,10 @@ static gboolean
 start (GstActElement *element, GError **error)
 {
   GstActEnc *self = (GstActEnc *) element;
+  ActFormat format = self->settings.format;
+  self->media_type = format == ACT_FORMAT_JSONL ? JSONL_CAPS
+                     : format == ACT_FORMAT_CSV ? CSV_CAPS
+                                                : FACTS_CAPS;
   self->frames = self->events = 0;
   self->writer = act_writer_new (&self->settings, push_text, self, error);
   return self->writer != NULL;
@@ -103,48 +98,30 @@ write_frame (GstActEnc *self, const ActFrame *frame, gboolean whole)
     self->flow = gst_act_element_fail (&self->parent, error);
 }
 
-static void
-end_long_silence (GstActEnc *self)
-{
-  if (self->silent_buffers < MAX_SILENT_BUFFERS && self->now - self->last_heard < MAX_SILENT_TIME)
-    return;
-  self->last_heard = self->now;
-  self->silent_buffers = 0;
-  gst_pad_push_event (self->parent.srcpad, gst_event_new_gap (self->now, GST_CLOCK_TIME_NONE));
-}
-
 static GstFlowReturn
 chain (GstActElement *element, GstBuffer *buffer)
 {
   GstActEnc *self = (GstActEnc *) element;
-  if (GST_BUFFER_PTS_IS_VALID (buffer))
-    self->now = GST_BUFFER_PTS (buffer);
+  gst_act_silence_take (&self->silence, buffer);
   GstActMeta *meta = gst_act_element_get_new_meta (element, buffer);
-  self->silent_buffers++;
   if (meta)
     write_frame (self, meta->frame, TRUE);
   gst_buffer_unref (buffer);
-  end_long_silence (self);
+  gst_act_silence_break (&self->silence, element->srcpad);
   return self->flow;
 }
 
 static void
 begin_segment (GstActEnc *self, GstEvent *event)
 {
-  const GstSegment *segment;
-  gst_event_parse_segment (event, &segment);
-  self->now = segment->format == GST_FORMAT_TIME ? segment->start : 0;
-  self->silent_buffers = MAX_SILENT_BUFFERS;
+  gst_act_silence_begin (&self->silence, event);
   self->flow = GST_FLOW_OK;
 }
 
 static void
 push_caps (GstActEnc *self)
 {
-  ActFormat format = self->settings.format;
-  g_autoptr (GstCaps) caps = gst_caps_new_empty_simple (format == ACT_FORMAT_JSONL ? JSONL_CAPS
-                                                        : format == ACT_FORMAT_CSV ? CSV_CAPS
-                                                                                   : FACTS_CAPS);
+  g_autoptr (GstCaps) caps = gst_caps_new_empty_simple (self->media_type);
   gst_pad_push_event (self->parent.srcpad, gst_event_new_caps (caps));
 }
 

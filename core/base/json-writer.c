@@ -1,4 +1,5 @@
 #include "core/base/json-writer.h"
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +8,8 @@
 #define MAX_NUMBER_LENGTH 48
 #define MAX_PLAIN_DECIMALS 18 /* past this, an exponent is briefer than the zeros */
 #define MAX_EXACT_INTEGER 0x1p53
+#define WORD_DIGITS 8 /* a byte each */
+#define WORD_LIMIT 100000000
 #define LOG10_2_FIXED 78913 /* log10 (2), in fixed point */
 #define LOG10_2_BITS 18
 
@@ -201,16 +204,55 @@ count_digits (guint64 value)
   return most - (value < (guint64) power_of_ten ((int) most - 1));
 }
 
+/* The eight digits of @value, a byte each, with the first in the lowest. Each step divides all the
+ * parts of a word at once, by multiplying and shifting. */
+static inline guint64
+spread_digits (guint64 value)
+{
+  guint64 fours = value / 10000 | value % 10000 << 32;
+  guint64 hundreds = fours * 10486 >> 20 & 0x7f0000007f;
+  guint64 twos = hundreds | (fours - 100 * hundreds) << 16;
+  guint64 tens = twos * 103 >> 10 & 0xf000f000f000f;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+static inline void
+store_digits (char *out, guint64 digits)
+{
+  digits = GUINT64_TO_LE (digits + '0' * (G_MAXUINT64 / 0xff));
+  memcpy (out, &digits, sizeof digits);
+}
+
+/* As below, for at most eight digits of which one is before the point. Nearly all numbers are such,
+ * and no branch depends on their length. */
+static inline char *
+format_short (char *out, guint64 units, guint decimals)
+{
+  guint64 digits = spread_digits (units);
+  guint whole = WORD_DIGITS - decimals;
+  guint64 last_whole = G_GUINT64_CONSTANT (1) << 8 * (whole - 1);
+  guint leading = __builtin_ctzll (digits | last_whole) / 8;
+  guint kept = decimals - __builtin_clzll (digits | last_whole) / 8;
+
+  store_digits (out, digits >> 8 * leading);
+  out += whole - leading;
+  *out = '.';
+  store_digits (out + 1, digits >> 8 * (whole - 1) >> 8);
+  return out + kept + (kept > 0);
+}
+
 /* Writes @units / 10^@decimals without trailing zeros, and returns the end. */
 static inline char *
 format_decimal (char *out, gint64 units, guint decimals)
 {
   guint64 rest = units < 0 ? -(guint64) units : (guint64) units;
+  *out = '-';
+  if (G_LIKELY (rest < WORD_LIMIT && decimals < WORD_DIGITS))
+    return format_short (out + (units < 0), rest, decimals);
   for (; decimals > 0 && rest % 10 == 0; decimals--)
     rest /= 10;
 
   guint digits = MAX (decimals + 1, count_digits (rest));
-  *out = '-';
   char *end = out + (units < 0) + digits + (decimals > 0), *at = end;
   for (guint i = 1; i <= digits; i++, rest /= 10) {
     *--at = (char) ('0' + rest % 10);
@@ -262,9 +304,13 @@ act_json_put_rounded (ActJsonWriter *self, const char *key, double value, guint 
   act_json_put_fixed (self, key, value, act_json_decimals_for (value, digits));
 }
 
+/* A decimal of %DBL_DIG digits is read back as its units over a power of ten, as both are exact. */
 void
 act_json_put_number (ActJsonWriter *self, const char *key, double value)
 {
+  int decimals = act_json_decimals_for (value, DBL_DIG);
+  gboolean plain = isnormal (value) && decimals >= 0 && decimals <= MAX_PLAIN_DECIMALS;
+  double scale = plain ? power_of_ten (decimals) : 1, units = rint (value * scale);
   char text[G_ASCII_DTOSTR_BUF_SIZE];
   if (!isfinite (value))
     put_literal (self, key, "null");
@@ -272,7 +318,10 @@ act_json_put_number (ActJsonWriter *self, const char *key, double value)
     put_literal (self, key, "-0.0");
   else if (fabs (value) < MAX_EXACT_INTEGER && value == rint (value))
     act_json_put_integer (self, key, (gint64) value);
-  else if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) == value)
+  else if (plain && units / scale == value)
+    act_json_put_decimal (self, key, (gint64) units, decimals);
+  else if (!plain
+           && g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) == value)
     put_literal (self, key, text);
   else
     put_literal (self, key, g_ascii_dtostr (text, sizeof text, value));

@@ -1,13 +1,12 @@
 #include "core/io/dialects.h"
 #include "core/io/encoder.h"
 #include "core/io/facts.h"
-#include "core/io/members.h"
 #include <math.h>
 #include <string.h>
 
 #define THOUSANDTHS 1000
 #define ODDS_DECIMALS 4
-#define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+#define MOST_WHOLE 9e18 /* fits in 64 bits */
 
 /* Punctuation that is safe between any dialect's quotes, and in a cell of RTEC's. */
 #define SAFE_MARKS ":/+"
@@ -29,10 +28,17 @@ struct _ActDialect {
 };
 
 static gboolean
+is_simple (const char *text)
+{
+  while (g_ascii_isalnum (*text) || *text == '_')
+    text++;
+  return !*text;
+}
+
+static gboolean
 is_word (const char *text)
 {
-  return g_ascii_islower (*text) && !text[strspn (text, WORD_CHARACTERS)]
-         && strcmp (text, "not") != 0;
+  return g_ascii_islower (*text) && is_simple (text) && strcmp (text, "not") != 0;
 }
 
 /* SWI-Prolog and clingo share only these three escapes. */
@@ -41,7 +47,7 @@ append_string (GString *out, const char *text)
 {
   g_string_append_c (out, '"');
   for (const char *c = text; *c; c++) {
-    if (strchr ("\"\\\n", *c))
+    if (*c == '"' || *c == '\\' || *c == '\n')
       g_string_append_c (out, '\\');
     g_string_append_c (out, *c == '\n' ? 'n' : *c);
   }
@@ -60,11 +66,23 @@ append_text (const ActDialect *self, GString *out, const char *text, gboolean is
     return;
   }
   gboolean monpoly = self->format == ACT_FORMAT_MONPOLY, rtec = self->format == ACT_FORMAT_RTEC;
-  g_autofree char *whole = g_strconcat (is_object && !monpoly ? "o" : "", text, NULL);
-  const char *quote = monpoly ? "\"" : rtec || is_word (whole) ? "" : "'";
+  gboolean marked = is_object && !monpoly, simple = is_simple (text);
+  const char *quote = monpoly ? "\"" : rtec || (marked ? simple : is_word (text)) ? "" : "'";
   g_string_append (out, quote);
-  g_string_append_uri_escaped (out, whole, rtec ? SAFE_MARKS : SAFE_MARKS " ", TRUE);
+  if (marked)
+    g_string_append_c (out, 'o');
+  if (simple)
+    g_string_append (out, text);
+  else
+    g_string_append_uri_escaped (out, text, rtec ? SAFE_MARKS : SAFE_MARKS " ", TRUE);
   g_string_append (out, quote);
+}
+
+/* Appends the @mark that goes before a time, and the @time. */
+static void
+append_time (GString *out, char mark, gint64 time)
+{
+  act_json_put_integer (&(ActJsonWriter){ .text = g_string_append_c (out, mark) }, NULL, time);
 }
 
 static void
@@ -72,15 +90,18 @@ append_number (const ActDialect *self, GString *out, const ActTerm *term)
 {
   ActJsonWriter json = { .text = out };
   gboolean whole = term->kind != ACT_TERM_NUMBER && term->kind != ACT_TERM_PROBABILITY;
-  const char *quote = self->format == ACT_FORMAT_MONPOLY && term->kind == ACT_TERM_NAME ? "\"" : "";
-  g_string_append (out, quote);
+  gboolean quoted = self->format == ACT_FORMAT_MONPOLY && term->kind == ACT_TERM_NAME;
+  if (quoted)
+    g_string_append_c (out, '"');
   if (self->format == ACT_FORMAT_PROLOG && !whole)
-    g_string_append_printf (out, "%.0f", rint (term->number * THOUSANDTHS) + 0.0);
+    act_json_put_integer (&json, NULL,
+                          llrint (CLAMP (term->number * THOUSANDTHS, -MOST_WHOLE, MOST_WHOLE)));
   else if (term->kind == ACT_TERM_PROBABILITY)
     act_json_put_fixed (&json, NULL, term->number, ODDS_DECIMALS);
   else
     act_json_put_number (&json, NULL, term->number);
-  g_string_append (out, quote);
+  if (quoted)
+    g_string_append_c (out, '"');
 }
 
 static void
@@ -102,7 +123,8 @@ append_arguments (const ActDialect *self, GString *out, const ActTerm *terms, gu
     g_string_append_c (out, i == 0 ? '(' : ',');
     append_term (self, out, &terms[i]);
   }
-  g_string_append (out, n > 0 ? ")" : "");
+  if (n > 0)
+    g_string_append_c (out, ')');
 }
 
 /* A constraint is a predicate of its own. One whose name could be taken for another's is marked. */
@@ -127,9 +149,10 @@ spell_event (const ActDialect *self, ActFact fact)
     fact.terms[0] = name;
   }
   gsize skip = g_str_has_prefix (fact.predicate, "act_") ? strlen ("act_") : 0;
-  g_string_append_printf (self->text, "happensAt(%s", fact.predicate + skip);
+  g_string_append (g_string_append (self->text, "happensAt("), fact.predicate + skip);
   append_arguments (self, self->text, fact.terms, fact.n_terms);
-  g_string_append_printf (self->text, ",%" G_GINT64_FORMAT ").\n", self->valid);
+  append_time (self->text, ',', self->valid);
+  g_string_append (self->text, ").\n");
 }
 
 /* 0.84::holdsAt(high(o7)=true,1000), or 0.6::holdsAt(activity(o7)=climb,1000). */
@@ -147,7 +170,8 @@ spell_fluent (const ActDialect *self, const ActFact *fact)
   g_string_append (self->text, fact->kind == ACT_FACT_CONSTRAINT ? "=true" : "=");
   if (fact->kind != ACT_FACT_CONSTRAINT)
     append_term (self, self->text, name);
-  g_string_append_printf (self->text, ",%" G_GINT64_FORMAT ")", self->valid);
+  append_time (self->text, ',', self->valid);
+  g_string_append_c (self->text, ')');
 }
 
 /* Appends the name of @fact as a relation, which has one arity, and leaves it its arguments.
@@ -160,7 +184,7 @@ begin_relation (const ActDialect *self, GString *out, ActFact *fact)
     append_constraint (out, name->text);
     *name = fact->terms[--fact->n_terms];
   } else
-    g_string_append_printf (out, "%s%s", fact->n_objects > 1 ? "pair_" : "", fact->predicate);
+    g_string_append (fact->n_objects > 1 ? g_string_append (out, "pair_") : out, fact->predicate);
   if (self->format == ACT_FORMAT_MONPOLY && fact->kind == ACT_FACT_ONCE)
     fact->terms[fact->n_terms++] = (ActTerm){ ACT_TERM_TIME, .number = (double) self->valid };
 }
@@ -169,8 +193,10 @@ begin_relation (const ActDialect *self, GString *out, ActFact *fact)
 static void
 spell_monpoly (ActDialect *self, ActFact fact)
 {
-  if (self->point->len == 0)
-    g_string_printf (self->point, "@%" G_GINT64_FORMAT " ", self->instant);
+  if (self->point->len == 0) {
+    append_time (self->point, '@', self->instant);
+    g_string_append_c (self->point, ' ');
+  }
   if (fact.n_terms == 0)
     return;
   g_string_append (self->point, self->point->str[self->point->len - 1] == ')' ? " " : "");
@@ -182,8 +208,8 @@ static void
 spell_rtec (const ActDialect *self, ActFact fact)
 {
   begin_relation (self, self->text, &fact);
-  g_string_append_printf (self->text, "|%" G_GINT64_FORMAT "|%" G_GINT64_FORMAT, self->available,
-                          self->valid);
+  append_time (self->text, '|', self->available);
+  append_time (self->text, '|', self->valid);
   for (guint i = 0; i < fact.n_terms; i++)
     append_term (self, g_string_append_c (self->text, '|'), &fact.terms[i]);
   g_string_append_c (self->text, '\n');
@@ -283,7 +309,7 @@ void
 act_dialect_end_instant (ActDialect *self, GString *text)
 {
   if (self->point->len > 0)
-    g_string_append_printf (text, "%s;\n", self->point->str);
+    g_string_append (g_string_append (text, self->point->str), ";\n");
   g_string_truncate (self->point, 0);
 }
 
@@ -304,11 +330,11 @@ act_dialect_begin (ActDialect *self, const ActFrame *frame, GString *text)
 }
 
 void
-act_dialect_add (ActDialect *self, JsonObject *event, const ActFrame *frame, GString *text)
+act_dialect_add (ActDialect *self, const ActMember *event, const ActFrame *frame, GString *text)
 {
-  JsonNode *available = act_member_find (event, "available");
+  const ActMember *available = act_member_find (event, "available");
   self->text = text;
-  self->valid = count_units (self, json_object_get_double_member (event, "t"));
-  self->available = available ? count_units (self, json_node_get_double (available)) : self->valid;
+  self->valid = count_units (self, act_member_get_number (act_member_find (event, "t")));
+  self->available = available ? count_units (self, act_member_get_number (available)) : self->valid;
   act_facts_of_event (event, frame, spell, self);
 }

@@ -1,5 +1,6 @@
 /* Facts as Prolog, ProbLog, MonPoly and RTEC read them. */
 #pragma once
+#include "core/io/members.h"
 #include "core/io/writer.h"
 G_BEGIN_DECLS
 
@@ -14,7 +15,8 @@ gboolean act_dialect_declare (ActDialect *self, const ActFrame *frame, GError **
 
 /* Moves the clock to @frame, whose events follow. */
 void act_dialect_begin (ActDialect *self, const ActFrame *frame, GString *text);
-void act_dialect_add (ActDialect *self, JsonObject *event, const ActFrame *frame, GString *text);
+void act_dialect_add (ActDialect *self, const ActMember *event, const ActFrame *frame,
+                      GString *text);
 
 /* MonPoly takes all of an instant as one line, which waits for this or for a later frame. */
 void act_dialect_end_instant (ActDialect *self, GString *text);

@@ -1,6 +1,5 @@
 #include "core/io/facts.h"
 #include "core/io/event-types.h"
-#include "core/io/members.h"
 #include "core/io/writer.h"
 #include "core/model/model.h"
 #include <string.h>
@@ -85,17 +84,17 @@ get_kind (const char *term)
 }
 
 static ActTerm
-read_term (const char *spec, JsonObject *object, const ActFrame *frame)
+read_term (const char *spec, const ActMember *object, const ActFrame *frame)
 {
-  JsonNode *node = act_member_find (object, spec + 1);
-  ActTerm term = { get_kind (spec), act_member_get_text (node) };
-  if (node && !term.text)
-    term.number = json_node_get_double (node);
-  if (!node && term.kind != ACT_TERM_NUMBER && term.kind != ACT_TERM_PROBABILITY)
+  const ActMember *member = act_member_find (object, spec + 1);
+  ActTerm term = { get_kind (spec), member ? member->text : NULL };
+  if (member && !term.text)
+    term.number = act_member_get_number (member);
+  if (!member && term.kind != ACT_TERM_NUMBER && term.kind != ACT_TERM_PROBABILITY)
     term.text = "unknown";
-  if (node && g_ascii_isupper (*spec)) {
+  if (member && g_ascii_isupper (*spec)) {
     /* The event's own name outlives a part that the model has since given up. */
-    term.text = act_member_get_text (act_member_find (object, "name"));
+    term.text = act_member_find_text (object, "name");
     if (!term.text)
       term.text = find_name (frame, *spec, (guint) term.number);
   }
@@ -104,7 +103,7 @@ read_term (const char *spec, JsonObject *object, const ActFrame *frame)
 
 /* With no @object, the terms have only their kinds. */
 static ActFact
-make_fact (const Template *template, char *const *ids, guint n_objects, JsonObject *object,
+make_fact (const Template *template, char *const *ids, guint n_objects, const ActMember *object,
            const ActFrame *frame)
 {
   ActFact fact = { template->kind, template->predicate, n_objects };
@@ -119,13 +118,13 @@ make_fact (const Template *template, char *const *ids, guint n_objects, JsonObje
 /* Several activities may bear one name, and then their odds add up. Rounding must not take the sum
  * of all past one, which ProbLog refuses. */
 static guint
-make_choices (const Template *template, char *const *ids, JsonArray *odds, const ActFrame *frame,
-              ActFact *facts)
+make_choices (const Template *template, char *const *ids, const ActMember *odds,
+              const ActFrame *frame, ActFact *facts)
 {
   guint n = 0;
   double left = 1;
-  for (guint i = 0; i < json_array_get_length (odds); i++) {
-    ActFact fact = make_fact (template, ids, 1, json_array_get_object_element (odds, i), frame);
+  ACT_FOR_EACH_MEMBER (item, odds) {
+    ActFact fact = make_fact (template, ids, 1, item, frame);
     double p = MIN (fact.terms[2].number, left);
     guint same = 0;
     while (same < n
@@ -140,47 +139,47 @@ make_choices (const Template *template, char *const *ids, JsonArray *odds, const
 }
 
 static gboolean
-applies (const Template *template, JsonObject *event)
+applies (const Template *template, const ActMember *event)
 {
-  JsonNode *node = template->member ? act_member_find (event, template->member) : NULL;
+  const ActMember *member = template->member ? act_member_find (event, template->member) : NULL;
   switch (template->condition) {
   case ALWAYS:
     return TRUE;
   case IF_UNSET:
-    return !node;
+    return !member;
   case IF_TRUE:
   case IF_FALSE:
-    return node && json_node_get_boolean (node) == (template->condition == IF_TRUE);
+    return member && act_member_is_true (member) == (template->condition == IF_TRUE);
   default:
-    return node != NULL;
+    return member != NULL;
   }
 }
 
 /* The predictions of one object all have the same odds, which must be stated only once. */
 static gboolean
-repeats_odds (JsonObject *event, const ActFrame *frame)
+repeats_odds (const ActMember *event, const ActFrame *frame)
 {
-  JsonNode *horizon = act_member_find (event, "horizon");
+  const ActMember *horizon = act_member_find (event, "horizon");
   const ActPrediction *first = frame->predictions;
   while (horizon && first->n_modes == 0)
     first += frame->n_horizons;
   return horizon
-         && !G_APPROX_VALUE (json_node_get_double (horizon), first->horizon, ACT_RESOLUTION);
+         && !G_APPROX_VALUE (act_member_get_number (horizon), first->horizon, ACT_RESOLUTION);
 }
 
 /* Each source has its own ids. */
 static char *
-name_object (JsonObject *event, const char *id_key, const char *source_key)
+name_object (const ActMember *event, const char *id_key, const char *source_key)
 {
-  const char *id = act_member_get_text (act_member_find (event, id_key));
-  const char *source = act_member_get_text (act_member_find (event, source_key));
+  const char *id = act_member_find_text (event, id_key);
+  const char *source = act_member_find_text (event, source_key);
   return id && source ? g_strconcat (source, ":", id, NULL) : g_strdup (id);
 }
 
 void
-act_facts_of_event (JsonObject *event, const ActFrame *frame, ActFactFunc func, gpointer data)
+act_facts_of_event (const ActMember *event, const ActFrame *frame, ActFactFunc func, gpointer data)
 {
-  ActEventType type = act_event_type_from_name (json_object_get_string_member (event, "type"));
+  ActEventType type = act_event_type_from_name (act_member_find_text (event, "type"));
   g_autofree char *first = name_object (event, "id", "source");
   g_autofree char *second = name_object (event, "other", "other_source");
   char *ids[] = { first, second };
@@ -194,8 +193,7 @@ act_facts_of_event (JsonObject *event, const ActFrame *frame, ActFactFunc func, 
     if (template->condition != FOR_EACH)
       facts[n++] = make_fact (template, ids, !!first + !!second, event, frame);
     else if (!repeats_odds (event, frame))
-      n = make_choices (template, ids, json_object_get_array_member (event, template->member),
-                        frame, facts);
+      n = make_choices (template, ids, act_member_find (event, template->member), frame, facts);
     if (n > 0)
       func (facts, n, data);
   }

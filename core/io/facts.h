@@ -1,5 +1,6 @@
 /* What events say, as the flat facts that every logic can read. */
 #pragma once
+#include "core/io/members.h"
 #include "core/track/frame.h"
 G_BEGIN_DECLS
 
@@ -40,7 +41,8 @@ typedef struct {
 typedef void (*ActFactFunc) (const ActFact *facts, guint n, gpointer data);
 
 /* Calls @func with the facts of @event, which was written from @frame. */
-void act_facts_of_event (JsonObject *event, const ActFrame *frame, ActFactFunc func, gpointer data);
+void act_facts_of_event (const ActMember *event, const ActFrame *frame, ActFactFunc func,
+                         gpointer data);
 
 /* Calls @func with the shape of each fact there can be, but for constraints. */
 void act_facts_list (ActFactFunc func, gpointer data);

@@ -1,67 +1,129 @@
 #include "core/io/members.h"
-#include "core/base/json-writer.h"
 #include <string.h>
 
-static JsonNode *
-find_child (JsonNode *node, const char *key)
-{
-  if (JSON_NODE_HOLDS_OBJECT (node))
-    return json_object_get_member (json_node_get_object (node), key);
-  if (!JSON_NODE_HOLDS_ARRAY (node))
-    return NULL;
-  char *rest;
-  JsonArray *array = json_node_get_array (node);
-  guint index = (guint) g_ascii_strtoull (key, &rest, 10);
-  JsonNode *child =
-      index < json_array_get_length (array) ? json_array_get_element (array, index) : NULL;
-  return child && *rest ? find_child (child, rest + 1) : child;
-}
+struct _ActMembers {
+  const char *line, *at;
+  char *texts; /* each string, unescaped, at the same offset as in the line */
+  ActMember *members;
+  gsize n, room; /* both hold `room`, which is at least the length of the line */
+};
 
-/* The name of a member below the top is the rest of the path, so users' fields may hold dots. */
-JsonNode *
-act_member_find (JsonObject *event, const char *path)
+ActMembers *
+act_members_new (void)
 {
-  const char *dot = strchr (path, '.');
-  g_autofree char *head = dot ? g_strndup (path, dot - path) : NULL;
-  JsonNode *node = json_object_get_member (event, dot ? head : path);
-  if (node && dot)
-    node = find_child (node, dot + 1);
-  return node && !JSON_NODE_HOLDS_NULL (node) ? node : NULL;
-}
-
-const char *
-act_member_get_text (JsonNode *node)
-{
-  return node && json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node)
-                                                                  : NULL;
-}
-
-static void
-put_node (ActJsonWriter *json, const char *key, JsonNode *node)
-{
-  if (JSON_NODE_HOLDS_ARRAY (node)) {
-    JsonArray *array = json_node_get_array (node);
-    act_json_begin_array (json, key, ACT_JSON_INLINE);
-    for (guint i = 0; i < json_array_get_length (array); i++)
-      put_node (json, NULL, json_array_get_element (array, i));
-    act_json_end_array (json);
-  } else if (JSON_NODE_HOLDS_OBJECT (node)) {
-    JsonObjectIter members;
-    json_object_iter_init_ordered (&members, json_node_get_object (node));
-    act_json_begin_object (json, key, ACT_JSON_INLINE);
-    while (json_object_iter_next_ordered (&members, &key, &node))
-      put_node (json, key, node);
-    act_json_end_object (json);
-  } else if (JSON_NODE_HOLDS_NULL (node) || act_member_get_text (node))
-    act_json_put_string (json, key, act_member_get_text (node));
-  else if (json_node_get_value_type (node) == G_TYPE_BOOLEAN)
-    act_json_put_boolean (json, key, json_node_get_boolean (node));
-  else
-    act_json_put_number (json, key, json_node_get_double (node));
+  return g_new0 (ActMembers, 1);
 }
 
 void
-act_member_append (GString *text, JsonNode *node)
+act_members_free (ActMembers *self)
 {
-  put_node (&(ActJsonWriter){ .text = text }, NULL, node);
+  g_free (self->texts);
+  g_free (self->members);
+  g_free (self);
+}
+
+/* The encoder escapes quotes and backslashes as themselves, and control characters as \u00XX. */
+static const char *
+read_string (ActMembers *self)
+{
+  const char *at = self->at + 1;
+  char *text = self->texts + (at - self->line), *out = text;
+
+  for (; *at != '"'; at++) {
+    if (G_LIKELY (*at != '\\') || *++at != 'u') {
+      *out++ = *at;
+      continue;
+    }
+    at += strlen ("00XX");
+    *out++ = (char) (g_ascii_xdigit_value (at[-1]) << 4 | g_ascii_xdigit_value (at[0]));
+  }
+  *out = '\0';
+  self->at = at + 1;
+  return text;
+}
+
+static inline gboolean
+is_closing (char c)
+{
+  return c == ']' || c == '}';
+}
+
+static void
+read_value (ActMembers *self, gboolean has_key)
+{
+  ActMember *member = &self->members[self->n++];
+
+  member->key = has_key ? read_string (self) : NULL;
+  self->at += has_key;
+  member->json = self->at;
+  member->text = *self->at == '"' ? read_string (self) : NULL;
+  if (*member->json == '{' || *member->json == '[') {
+    for (self->at++; !is_closing (*self->at); self->at += *self->at == ',')
+      read_value (self, *member->json == '{');
+    self->at++;
+  } else {
+    while (*self->at != ',' && !is_closing (*self->at))
+      self->at++;
+  }
+  member->length = (guint) (self->at - member->json);
+  member->size = (guint) (self->members + self->n - member);
+}
+
+const ActMember *
+act_members_read (ActMembers *self, const char *line, gsize length)
+{
+  if (length > self->room) {
+    self->room = 2 * length;
+    self->texts = g_renew (char, self->texts, self->room);
+    self->members = g_renew (ActMember, self->members, self->room);
+  }
+  self->line = self->at = line;
+  self->n = 0;
+  read_value (self, FALSE);
+  return self->members;
+}
+
+/* Returns: (nullable): what follows @key in @path, if that begins with it */
+static inline const char *
+skip_key (const char *path, const char *key)
+{
+  for (; *key; key++, path++)
+    if (*key != *path)
+      return NULL;
+  return path;
+}
+
+/* The name of a member below the top is the rest of the path, so users' fields may hold dots. */
+static const ActMember *
+find_child (const ActMember *parent, const char *path, gboolean is_top)
+{
+  guint index = 0, passed = 0;
+
+  for (; *parent->json == '[' && g_ascii_isdigit (*path); path++)
+    index = 10 * index + (*path - '0');
+  ACT_FOR_EACH_MEMBER (member, parent) {
+    const char *rest = member->key ? skip_key (path, member->key) : passed++ == index ? path : NULL;
+
+    if (rest && !*rest)
+      return member;
+    if (rest && *rest == '.' && (is_top || !member->key))
+      return find_child (member, rest + 1, FALSE);
+  }
+  return NULL;
+}
+
+const ActMember *
+act_member_find (const ActMember *event, const char *path)
+{
+  const ActMember *member = find_child (event, path, TRUE);
+
+  return member && *member->json != 'n' ? member : NULL;
+}
+
+const char *
+act_member_find_text (const ActMember *event, const char *path)
+{
+  const ActMember *member = act_member_find (event, path);
+
+  return member ? member->text : NULL;
 }

@@ -1,6 +1,5 @@
 #include "core/io/table.h"
 #include "core/base/error.h"
-#include "core/io/members.h"
 #include <string.h>
 
 /* A column is "member" or "heading=path". A mark before it leaves it out of a stream that is not:
@@ -70,17 +69,24 @@ act_table_get_types (const ActTable *self)
   return LAYOUTS[self->layout].types;
 }
 
+static void
+append_quoted (GString *text, const char *prefix, const char *cell, gsize length)
+{
+  g_string_append (g_string_append_c (text, '"'), prefix);
+  for (const char *c = cell; c < cell + length; c++)
+    g_string_append_c (*c == '"' ? g_string_append_c (text, '"') : text, *c);
+  g_string_append_c (text, '"');
+}
+
 void
 act_table_append_cell (GString *text, const char *cell, gboolean is_text)
 {
   const char *visible = cell + strspn (cell, " \t\r\n");
-  gboolean quoted = strpbrk (cell, ",;\"\t\r\n") != NULL;
-  g_string_append (text, quoted ? "\"" : "");
-  if (is_text && *visible && strchr ("=+-@", *visible))
-    g_string_append_c (text, '\'');
-  for (const char *c = cell; *c; c++)
-    g_string_append_len (text, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
-  g_string_append (text, quoted ? "\"" : "");
+  const char *prefix = is_text && *visible && strchr ("=+-@", *visible) ? "'" : "";
+  if (strpbrk (cell, ",;\"\t\r\n"))
+    append_quoted (text, prefix, cell, strlen (cell));
+  else
+    g_string_append (*prefix ? g_string_append (text, prefix) : text, cell);
 }
 
 /* Takes @path. */
@@ -133,16 +139,16 @@ act_table_begin (ActTable *self, const ActFrame *frame, GString *text)
 }
 
 void
-act_table_add (ActTable *self, JsonObject *event, GString *text)
+act_table_add (ActTable *self, const ActMember *event, GString *text)
 {
-  g_autoptr (GString) cell = g_string_new (NULL);
   for (guint i = 0; i < self->paths->len; i++) {
-    JsonNode *node = act_member_find (event, self->paths->pdata[i]);
-    const char *words = act_member_get_text (node);
-    g_string_truncate (cell, 0);
-    if (node && !words)
-      act_member_append (cell, node);
-    act_table_append_cell (text, words ? words : cell->str, words != NULL);
+    const ActMember *member = act_member_find (event, self->paths->pdata[i]);
+    if (member && member->text)
+      act_table_append_cell (text, member->text, TRUE);
+    else if (member && member->size > 1 && strcspn (member->json, ",\"") < member->length)
+      append_quoted (text, "", member->json, member->length);
+    else if (member)
+      g_string_append_len (text, member->json, member->length);
     g_string_append_c (text, i + 1 < self->paths->len ? ',' : '\n');
   }
 }

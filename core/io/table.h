@@ -1,5 +1,6 @@
 /* Events of one type as CSV. */
 #pragma once
+#include "core/io/members.h"
 #include "core/track/frame.h"
 G_BEGIN_DECLS
 
@@ -15,7 +16,7 @@ ActEventType act_table_get_types (const ActTable *self);
 /* The first time, settles the columns by the space of @frame and appends the header. */
 void act_table_begin (ActTable *self, const ActFrame *frame, GString *text);
 
-void act_table_add (ActTable *self, JsonObject *event, GString *text);
+void act_table_add (ActTable *self, const ActMember *event, GString *text);
 
 /* Appends one @cell. A spreadsheet reads what begins with an apostrophe as text, and never as a
  * formula. Other locales' separators are quoted too, or a formula could begin after one. */

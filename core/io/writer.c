@@ -1,6 +1,5 @@
 #include "core/io/writer.h"
 #include "core/base/error.h"
-#include "core/base/json-parse.h"
 #include "core/io/dialects.h"
 #include "core/io/encoder.h"
 #include "core/io/snapshots.h"
@@ -22,6 +21,7 @@ struct _ActWriter {
   gboolean begun;
   gint64 last_written; /* data time */
   GString *json, *text;
+  ActMembers *members;
 };
 
 static gboolean
@@ -59,6 +59,7 @@ act_writer_new (const ActWriterSettings *settings, ActWriterFunc func, gpointer 
   self->tick_interval = llrint (settings->tick_interval * ACT_SECOND);
   self->changes = settings->policy == ACT_POLICY_CHANGES ? act_changes_new (self->tolerance) : NULL;
   self->snapshots = self->period > 0 ? act_snapshots_new (self->period, self->hold) : NULL;
+  self->members = act_members_new ();
   self->json = g_string_new (NULL);
   self->text = g_string_new (NULL);
   return self;
@@ -71,6 +72,7 @@ act_writer_free (ActWriter *self)
   g_clear_pointer (&self->snapshots, act_snapshots_free);
   g_clear_pointer (&self->table, act_table_free);
   g_clear_pointer (&self->dialect, act_dialect_free);
+  act_members_free (self->members);
   g_string_free (self->json, TRUE);
   g_string_free (self->text, TRUE);
   g_free (self);
@@ -100,7 +102,7 @@ translate (ActWriter *self, const ActFrame *frame, gboolean whole)
     act_dialect_begin (self->dialect, frame, self->text);
 
   for (const char *line = self->json->str, *end; (end = strchr (line, '\n')); line = end + 1) {
-    g_autoptr (JsonObject) event = act_json_parse_object (line, end - line, NULL);
+    const ActMember *event = act_members_read (self->members, line, end - line);
     if (self->table)
       act_table_add (self->table, event, self->text);
     else

@@ -1,11 +1,11 @@
 /* actnatssink: each line as a message in a NATS JetStream stream, stored once.
  *
  *   gst-launch-1.0 -q actsimsrc ! actenc types=state ! actnatssink uri=nats://localhost */
-#include "core/io/members.h"
 #include "elements/brokers/nats.h"
 #include "elements/brokers/sink.h"
 #include "elements/element.h"
 #include "elements/elements.h"
+#include <json-glib/json-glib.h>
 #include <string.h>
 
 #define MAX_REPLICAS 5
@@ -126,11 +126,15 @@ take_answer (Link *self, natsMsg *answer, GError **error)
     return TRUE;
   }
   g_autoptr (JsonNode) node = json_from_string (text, NULL);
-  JsonObject *root = node && JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
-  JsonNode *code = root ? act_member_find (root, "error.err_code") : NULL;
-  const char *why = root ? act_member_get_text (act_member_find (root, "error.description")) : NULL;
-  if (code && JSON_NODE_HOLDS_VALUE (code)
-      && json_node_get_int (code) == JSStreamMessageExceedsMaximumErr)
+  g_autoptr (JsonReader) reader = json_reader_new (node);
+  if (!node || !json_reader_read_member (reader, "error"))
+    return TRUE;
+  json_reader_read_member (reader, "err_code");
+  gint64 code = json_reader_get_int_value (reader);
+  json_reader_end_member (reader);
+  json_reader_read_member (reader, "description");
+  const char *why = json_reader_get_string_value (reader);
+  if (code == JSStreamMessageExceedsMaximumErr)
     act_link_answer (&self->parent, key, ACT_FATE_REJECTED);
   else if (why)
     return fail_to_store (self, why, error);
