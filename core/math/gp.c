@@ -2,8 +2,10 @@
 #include "core/math/gp.h"
 #include "core/base/error.h"
 #include "core/math/linear.h"
+#include "core/math/low-rank.h"
 #include "core/math/minimise.h"
 #include "core/math/random.h"
+#include "core/math/targets.h"
 #include <string.h>
 
 /* A thousandth of a nat is far below what tells two kernels apart. */
@@ -48,6 +50,18 @@ check_size (guint n, GError **error)
     return TRUE;
   g_set_error (error, ACT_ERROR, ACT_ERROR_NUMERIC,
                "a Gaussian process takes 1 to %d points, not %u", ACT_GP_MAX_POINTS, n);
+  return FALSE;
+}
+
+static gboolean
+check_data (const ActGpData *data, GError **error)
+{
+  if (!check_size (data->n, error))
+    return FALSE;
+  if (is_usable (data))
+    return TRUE;
+  g_set_error (error, ACT_ERROR, ACT_ERROR_NUMERIC,
+               "a Gaussian process needs finite numbers, and no negative variance");
   return FALSE;
 }
 
@@ -99,39 +113,20 @@ fill_prior (const ActKernel *kernel, gsize n, const double *points, double jitte
   }
 }
 
-/* The most likely constant is 1' V \ y / 1' V \ 1. Outputs are taken from the first of them, so
- * that a far origin costs no precision. */
 static void
 solve_weights (ActGp *self)
 {
-  gsize n = self->data.n, outputs = self->data.n_outputs;
-  const double *y = self->data.outputs;
-  double *unit = self->weights + outputs * n;
-
-  for (gsize i = 0; i < n; i++) {
-    unit[i] = 1.0;
-    for (gsize d = 0; d < outputs; d++)
-      self->weights[d * n + i] = y[i * outputs + d] - y[d];
-  }
-  act_cholesky_solve (n, self->factor, outputs + 1, self->weights);
-
-  for (gsize d = 0; d < outputs; d++) {
-    double *weights = self->weights + d * n, shift = act_sum (n, weights) / act_sum (n, unit);
-    self->prior_mean[d] = y[d] + shift;
-    act_add_scaled (n, -shift, unit, weights);
-  }
+  act_gp_fill_targets (&self->data, self->weights);
+  act_cholesky_solve (self->data.n, self->factor, self->data.n_outputs + 1, self->weights);
+  for (gsize d = 0; d < self->data.n_outputs; d++)
+    self->prior_mean[d] = act_gp_remove_mean (&self->data, self->weights, d);
 }
 
 ActGp *
 act_gp_new (const ActGpData *data, GError **error)
 {
-  if (!check_size (data->n, error))
+  if (!check_data (data, error))
     return NULL;
-  if (!is_usable (data)) {
-    g_set_error (error, ACT_ERROR, ACT_ERROR_NUMERIC,
-                 "a Gaussian process needs finite numbers, and no negative variance");
-    return NULL;
-  }
 
   g_autoptr (ActGp) self = allocate (data);
   fill_prior (&data->kernel, data->n, data->inputs, ACT_GP_JITTER, self->factor);
@@ -213,7 +208,7 @@ fill_likelihood_gradient (const ActGp *self, double *gradient)
 {
   const ActGpData *data = &self->data;
   gsize n = data->n, dims = data->kernel.dims, last = 1 + act_kernel_shape_size (&data->kernel);
-  g_autofree double *q = g_new0 (double, n *n);
+  g_autofree double *q = g_new0 (double, n *n), *shares = g_new (double, n);
 
   for (gsize i = 0; i < n; i++)
     q[i * n + i] = -(double) data->n_outputs;
@@ -221,12 +216,14 @@ fill_likelihood_gradient (const ActGp *self, double *gradient)
 
   memset (gradient, 0, (last + 1) * sizeof (double));
   for (gsize j = 0; j < n; j++) {
+    const double *x = data->inputs + j * dims;
     double *column = q + j * n;
     for (gsize d = 0; d < data->n_outputs; d++)
       act_add_scaled (n, self->weights[d * n + j], self->weights + d * n, column);
+    act_kernel_column (&data->kernel, x + dims, n - j - 1, x, shares);
     for (gsize i = j + 1; i < n; i++)
-      act_kernel_add_gradient (&data->kernel, data->inputs + i * dims, data->inputs + j * dims,
-                               column[i], gradient);
+      shares[i - j - 1] *= column[i];
+    act_kernel_add_gradient (&data->kernel, x + dims, n - j - 1, x, shares, gradient);
     gradient[0] += 0.5 * column[j] * data->kernel.variance * (1.0 + ACT_GP_JITTER);
     gradient[last] += 0.5 * column[j] * data->noise[j];
   }
@@ -248,31 +245,36 @@ act_gp_log_likelihood (const ActGp *self, double *gradient)
   return -0.5 * sum;
 }
 
-/* @step is in the parameters of the likelihood's gradient. */
-static ActGp *
-new_moved (const ActGpData *start, const double *step, GError **error)
+/* @step is in the parameters of the likelihood's gradient. @numbers gets the noise, then the shape.
+ */
+static ActGpData
+move (const ActGpData *start, const double *step, double **numbers)
 {
-  guint size = act_kernel_shape_size (&start->kernel);
-  g_autofree double *shape = g_new (double, size);
-  g_autofree double *noise = g_new0 (double, start->n);
+  gsize size = act_kernel_shape_size (&start->kernel);
   ActGpData moved = *start;
 
-  act_add_scaled (start->n, exp (step[1 + size]), start->noise, noise);
-  moved.kernel = act_kernel_moved (&start->kernel, step, shape);
-  moved.noise = noise;
-  return act_gp_new (&moved, error);
+  moved.noise = *numbers = g_new0 (double, start->n + size);
+  act_add_scaled (start->n, exp (step[1 + size]), start->noise, *numbers);
+  moved.kernel = act_kernel_moved (&start->kernel, step, *numbers + start->n);
+  return moved;
 }
 
 static double
-negative_log_likelihood (const double *step, double *gradient, gconstpointer data)
+negative_log_likelihood (const double *step, double *gradient, gconstpointer start)
 {
-  const ActGpData *start = data;
-  g_autoptr (ActGp) moved = new_moved (start, step, NULL);
-  if (!moved)
-    return INFINITY;
+  g_autofree double *numbers = NULL;
+  ActGpData moved = move (start, step, &numbers);
+  double value;
 
-  double value = act_gp_log_likelihood (moved, gradient);
-  for (guint i = 0; i < 2 + act_kernel_shape_size (&start->kernel); i++)
+  if (!check_data (&moved, NULL))
+    return INFINITY;
+  if (!act_low_rank_log_likelihood (&moved, &value, gradient)) {
+    g_autoptr (ActGp) exact = act_gp_new (&moved, NULL);
+    if (!exact)
+      return INFINITY;
+    value = act_gp_log_likelihood (exact, gradient);
+  }
+  for (guint i = 0; i < 2 + act_kernel_shape_size (&moved.kernel); i++)
     gradient[i] = -gradient[i];
   return -value;
 }
@@ -282,10 +284,11 @@ act_gp_new_optimised (const ActGpData *data, GError **error)
 {
   ActProblem problem = { 2 + act_kernel_shape_size (&data->kernel), negative_log_likelihood, data,
                          MAX_OPTIMISER_STEPS, LIKELIHOOD_TOLERANCE };
-  g_autofree double *step = g_new0 (double, problem.n);
+  g_autofree double *step = g_new0 (double, problem.n), *numbers = NULL;
 
   act_minimise (&problem, step);
-  return new_moved (data, step, error);
+  ActGpData best = move (data, step, &numbers);
+  return act_gp_new (&best, error);
 }
 
 /* Returns: (transfer full): the lower triangle of K** - (L \ K*)' (L \ K*) */

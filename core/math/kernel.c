@@ -52,8 +52,8 @@ act_kernel_shape_size (const ActKernel *self)
   return self->form == ACT_KERNEL_FULL ? self->dims * (self->dims + 1) / 2 : count_lengths (self);
 }
 
-double
-act_kernel_between (const ActKernel *self, const double *a, const double *b)
+static inline double
+evaluate (const ActKernel *self, const double *a, const double *b)
 {
   double exponent = 0.0;
   for (guint i = 0; i < self->dims; i++) {
@@ -63,12 +63,23 @@ act_kernel_between (const ActKernel *self, const double *a, const double *b)
   return exponent < LEAST_EXPONENT ? 0.0 : self->variance * exp (exponent);
 }
 
+double
+act_kernel_between (const ActKernel *self, const double *a, const double *b)
+{
+  return evaluate (self, a, b);
+}
+
+/* In one dimension all forms are the same. Given this, the compiler drops every inner loop. */
+#define AS_LINE(self)                                                                              \
+  (&(const ActKernel){ ACT_KERNEL_ISOTROPIC, 1, (self)->variance, (self)->shape })
+
 void
 act_kernel_column (const ActKernel *self, const double *points, guint n, const double *x,
                    double *column)
 {
   for (gsize i = 0; i < n; i++)
-    column[i] = act_kernel_between (self, points + i * self->dims, x);
+    column[i] = self->dims == 1 ? evaluate (AS_LINE (self), points + i, x)
+                                : evaluate (self, points + i * self->dims, x);
 }
 
 ActKernel
@@ -82,11 +93,10 @@ act_kernel_moved (const ActKernel *self, const double *step, double *shape)
 }
 
 /* dk / d log L (j) = k sum z (i) S (i, j) u (j), and dk / dS (i, j) = -k z (i) u (j). */
-void
-act_kernel_add_gradient (const ActKernel *self, const double *a, const double *b, double weight,
-                         double *gradient)
+static inline void
+add_slopes (const ActKernel *self, const double *a, const double *b, double k,
+            double *restrict gradient)
 {
-  double k = weight * act_kernel_between (self, a, b);
   double *by_shape = gradient + 1;
 
   gradient[0] += k;
@@ -99,4 +109,15 @@ act_kernel_add_gradient (const ActKernel *self, const double *a, const double *b
       by_shape[shear] -= kz * scaled (self, a, b, j);
     }
   }
+}
+
+void
+act_kernel_add_gradient (const ActKernel *self, const double *points, guint n, const double *x,
+                         const double *shares, double *restrict gradient)
+{
+  for (gsize i = 0; i < n; i++)
+    if (self->dims == 1)
+      add_slopes (AS_LINE (self), points + i, x, shares[i], gradient);
+    else
+      add_slopes (self, points + i * self->dims, x, shares[i], gradient);
 }

@@ -34,8 +34,9 @@ void act_kernel_column (const ActKernel *self, const double *points, guint n, co
  * Returns: a kernel that keeps its shape in @shape */
 ActKernel act_kernel_moved (const ActKernel *self, const double *step, double *shape);
 
-/* Adds @weight times the gradient of k (@a, @b) in the free parameters to @gradient. */
-void act_kernel_add_gradient (const ActKernel *self, const double *a, const double *b,
-                              double weight, double *gradient);
+/* Adds to @gradient that of a weighted sum of act_kernel_column(), in the free parameters. @shares
+ * are the @n terms of the sum: each weight times its kernel. */
+void act_kernel_add_gradient (const ActKernel *self, const double *points, guint n, const double *x,
+                              const double *shares, double *gradient);
 
 G_END_DECLS

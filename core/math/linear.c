@@ -35,12 +35,24 @@ act_cholesky_solve (guint n, const double *factor, guint columns, double *b)
   LAPACKE_dpotrs_work (LAPACK_COL_MAJOR, 'L', (int) n, (int) columns, factor, (int) n, b, (int) n);
 }
 
+static void
+solve_triangle (guint n, const double *factor, enum CBLAS_TRANSPOSE how, guint columns, double *b)
+{
+  HOLD_BLAS;
+  cblas_dtrsm (CblasColMajor, CblasLeft, CblasLower, how, CblasNonUnit, (int) n, (int) columns, 1.0,
+               factor, (int) n, b, (int) n);
+}
+
 void
 act_cholesky_whiten (guint n, const double *factor, guint columns, double *b)
 {
-  HOLD_BLAS;
-  cblas_dtrsm (CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int) n,
-               (int) columns, 1.0, factor, (int) n, b, (int) n);
+  solve_triangle (n, factor, CblasNoTrans, columns, b);
+}
+
+void
+act_cholesky_finish_solving (guint n, const double *factor, guint columns, double *b)
+{
+  solve_triangle (n, factor, CblasTrans, columns, b);
 }
 
 void

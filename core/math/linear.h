@@ -16,6 +16,9 @@ void act_cholesky_solve (guint n, const double *factor, guint columns, double *b
 /* b = L \ b, for the @n x @columns matrix @b. */
 void act_cholesky_whiten (guint n, const double *factor, guint columns, double *b);
 
+/* b = L' \ b, likewise: the other half of act_cholesky_solve(). */
+void act_cholesky_finish_solving (guint n, const double *factor, guint columns, double *b);
+
 /* Minimises |a x - b| for the @rows x @n matrix @a of full rank, which it destroys. Each x replaces
  * the first @n elements of its column in the @rows x @columns matrix @b. */
 void act_least_squares (guint rows, guint n, double *a, guint columns, double *b);

@@ -1,2 +1,2 @@
-programs = ['gaussian', 'gp', 'minimise', 'sgpus']
+programs = ['gaussian', 'gp', 'low-rank', 'minimise', 'sgpus']
 needs = [core_dep]
