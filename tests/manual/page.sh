@@ -5,7 +5,7 @@ set -o pipefail
 page_path=$1 page_outputs=$2 page_command='' page_shown='' page_line=0
 
 # What would change the machine or the build, or call another machine.
-page_beyond='(^|[ ;(])(sudo|apt|apt-get|tests/run|\.ci/run)[[:space:]]|/dev/video|[a-z]://[^/$]'
+page_beyond='(^|[ ;(])(sudo|apt|apt-get|tests/run|\.ci/run)[[:space:]]|/dev/video|meson .*-C build|[a-z]://[^/$]'
 page_loopback='://([^ /]*@)?(localhost|127\.0\.0\.1)[:/[:space:]]'
 
 # For the files in pages/.
@@ -128,7 +128,7 @@ page_take_line() {
   fi
 }
 
-trap 'kill $(jobs -p) 2>/dev/null' EXIT
+trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
 page_name=${page_path##*/}
 page_stand_ins=$(dirname "$0")/pages/${page_name%.md}.sh
 if [[ -f $page_stand_ins ]]; then
@@ -149,6 +149,7 @@ page_end_block
 
 # A page's own checks of what its commands have made.
 if declare -F check >/dev/null; then
-  set -ex
+  echo "The commands passed, and now their results are checked"
+  set -e
   check
 fi
