@@ -120,6 +120,12 @@ peer_is_live (GstPad *sinkpad, gpointer unused)
 }
 
 gboolean
+gst_act_pad_is_live (GstPad *sinkpad)
+{
+  return peer_is_live (sinkpad, NULL);
+}
+
+gboolean
 gst_act_element_is_live (GstActElement *self)
 {
   return peer_is_live (self->sinkpad, NULL);

@@ -54,6 +54,7 @@ GstFlowReturn gst_act_element_fail (GstActElement *self, const GError *error);
 GstActMeta *gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer);
 
 /* Whether upstream is a live source. A file that is played against the clock is not. */
+gboolean gst_act_pad_is_live (GstPad *sinkpad);
 gboolean gst_act_element_is_live (GstActElement *self);
 
 /* Sends the caps of the source pad's template downstream. */

@@ -9,5 +9,5 @@ if mqtt_dep.found()
   element_sources += files('mqttsink.c')
 endif
 if nats_dep.found()
-  element_sources += files('nats.c', 'natssink.c')
+  element_sources += files('nats.c', 'nats-recall.c', 'natssink.c')
 endif

@@ -1,4 +1,5 @@
 #include "elements/brokers/nats.h"
+#include "core/base/json-writer.h"
 #include <string.h>
 
 /* In milliseconds: for a server to let us in or answer a request; and for it to read. */
@@ -42,6 +43,10 @@ act_nats_check (const ActBroker *broker, natsConnection *connection, natsStatus 
   const char *said;
   if (connection && natsConnection_GetLastError (connection, &said) == NATS_NOT_PERMITTED)
     return act_broker_fail (broker, ACT_BROKER_ERROR_REFUSED, said, error);
+  /* In TLS 1.3 a server judges the client's certificate after the handshake. */
+  if (broker->tls && g_str_equal (explain (status), "Expected 'PONG', got ''"))
+    return act_broker_fail (broker, ACT_BROKER_ERROR_REFUSED,
+                            "it hung up after TLS had begun; check cert-file", error);
   return act_broker_fail (broker,
                           is_refusal (status) ? ACT_BROKER_ERROR_REFUSED : ACT_BROKER_ERROR_ABSENT,
                           explain (status), error);
@@ -59,12 +64,24 @@ open_library_quietly (gpointer unused)
   return act_broker_start_library (open_library, NULL);
 }
 
+/* The library pastes credentials between quotes in JSON just as they are. */
+static char *
+escape (const char *text)
+{
+  if (!text)
+    return NULL;
+  g_autoptr (GString) json = g_string_new (NULL);
+  act_json_put_string (&(ActJsonWriter){ .text = json }, NULL, text);
+  return g_strndup (json->str + 1, json->len - 2);
+}
+
 static natsStatus
 set_credentials (natsOptions *options, const ActBroker *broker)
 {
-  if (broker->username && broker->password)
-    return natsOptions_SetUserInfo (options, broker->username, broker->password);
-  return natsOptions_SetToken (options, broker->password ? broker->password : broker->username);
+  g_autofree char *username = escape (broker->username), *password = escape (broker->password);
+  if (username && password)
+    return natsOptions_SetUserInfo (options, username, password);
+  return natsOptions_SetToken (options, password ? password : username);
 }
 
 static natsStatus
@@ -114,7 +131,7 @@ act_nats_connect (const ActBroker *broker, GError **error)
     natsStatus status = connect_to (&connection, broker, broker->servers->pdata[(first + i) % n]);
     if (status == NATS_OK)
       return connection;
-    if (!worst || is_refusal (status)) {
+    if (!worst || worst->code == ACT_BROKER_ERROR_ABSENT) {
       g_clear_error (&worst);
       act_nats_check (broker, NULL, status, &worst);
     }

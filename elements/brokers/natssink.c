@@ -1,7 +1,7 @@
 /* actnatssink: each line as a message in a NATS JetStream stream, stored once.
  *
  *   gst-launch-1.0 -q actsimsrc ! actenc types=state ! actnatssink uri=nats://localhost */
-#include "elements/brokers/nats.h"
+#include "elements/brokers/nats-recall.h"
 #include "elements/brokers/sink.h"
 #include "elements/element.h"
 #include "elements/elements.h"
@@ -13,6 +13,7 @@
 #define HEARTBEAT (5 * G_TIME_SPAN_SECOND)
 
 #define MAX_DIGITS 20
+#define SEQUENCE "\"seq\":"
 
 typedef struct {
   GstActBrokerSink parent;
@@ -30,7 +31,11 @@ typedef struct {
   ActNatsStream wanted;
   char *run; /* random: the start of each message's id */
 
+  guint64 sequence; /* the highest of the stream that is known */
+  ActNatsMark mark; /* before all messages that are in doubt */
+
   natsConnection *connection;
+  ActNatsRecall *recall; /* or %NULL */
   natsInbox *inbox;
   natsSubscription *answers;
   GError *no_stream; /* why none was found: the likely cause if messages go unanswered */
@@ -55,23 +60,42 @@ check (Link *self, natsStatus status, GError **error)
 
 /* An account may be allowed to publish but not to look streams up, so that failure is only kept. */
 static gboolean
-connect_link (ActLink *link, GError **error)
+find_stream (Link *self, GError **error)
 {
-  Link *self = (Link *) link;
-  self->connection = act_nats_connect (link->broker, error);
-  if (!self->connection || !check (self, natsInbox_Create (&self->inbox), error))
-    return FALSE;
-  g_autofree char *filter = get_filter (link->topic);
-  g_free (act_nats_find_stream (link->broker, self->connection, filter, &self->wanted,
-                                &self->no_stream));
+  g_autofree char *filter = get_filter (self->parent.topic);
+  g_autofree char *stream = act_nats_find_stream (self->parent.broker, self->connection, filter,
+                                                  &self->wanted, &self->no_stream);
   if (g_error_matches (self->no_stream, ACT_BROKER_ERROR, ACT_BROKER_ERROR_UNFIT)) {
     g_propagate_error (error, g_steal_pointer (&self->no_stream));
     return FALSE;
   }
+  self->recall = stream ? act_nats_recall_new (self->connection, stream) : NULL;
+  self->sequence = self->recall ? act_nats_recall_get_sequence (self->recall) : 0;
+  return TRUE;
+}
+
+static gboolean
+connect_link (ActLink *link, GError **error)
+{
+  Link *self = (Link *) link;
+  self->connection = act_nats_connect (link->broker, error);
+  if (!self->connection || !find_stream (self, error)
+      || !check (self, natsInbox_Create (&self->inbox), error))
+    return FALSE;
   g_autofree char *replies = g_strconcat (self->inbox, ".*", NULL);
   return check (self, natsConnection_SubscribeSync (&self->answers, self->connection, replies),
                 error)
          && check (self, natsSubscription_SetPendingLimits (self->answers, -1, -1), error);
+}
+
+static gboolean
+is_stored (Link *self, const ActMessage *message, const char *topic, const char *id)
+{
+  if (message->fate == ACT_FATE_IN_DOUBT)
+    return self->recall && act_nats_recall_finds (self->recall, self->mark, topic, id);
+  if (g_hash_table_size (self->parent.awaited) == 0)
+    self->mark = (ActNatsMark){ self->sequence, g_get_monotonic_time () };
+  return FALSE;
 }
 
 static natsStatus
@@ -79,11 +103,15 @@ publish_to_stream (Link *self, ActMessage *message, const char *topic)
 {
   char id[ACT_LINK_NAME_LENGTH + 1 + MAX_DIGITS + 1], reply[128];
   g_snprintf (id, sizeof id, "%s.%" G_GUINT64_FORMAT, self->run, message->number);
+  if (is_stored (self, message, topic, id)) {
+    message->fate = ACT_FATE_SENT;
+    return NATS_OK;
+  }
   g_stpcpy (g_stpcpy (reply, self->inbox), id + ACT_LINK_NAME_LENGTH);
   g_autoptr (natsMsg) sent = NULL;
   natsStatus status = natsMsg_Create (&sent, topic, reply, message->text, (int) message->length);
   if (status == NATS_OK)
-    status = natsMsgHeader_Set (sent, "Nats-Msg-Id", id);
+    status = natsMsgHeader_Set (sent, ACT_NATS_ID_HEADER, id);
   if (status == NATS_OK)
     status = natsConnection_PublishMsg (self->connection, sent);
   if (status == NATS_OK)
@@ -120,7 +148,10 @@ take_answer (Link *self, natsMsg *answer, GError **error)
 {
   guint key = g_ascii_strtoull (strrchr (natsMsg_GetSubject (answer), '.') + 1, NULL, 10);
   const char *text = natsMsg_GetDataLength (answer) > 0 ? natsMsg_GetData (answer) : "";
-  if (strstr (text, "\"seq\":") && !strstr (text, "\"error\":")) {
+  const char *stored_as = strstr (text, SEQUENCE);
+  if (stored_as && !strstr (text, "\"error\":")) {
+    guint64 sequence = g_ascii_strtoull (stored_as + strlen (SEQUENCE), NULL, 10);
+    self->sequence = MAX (self->sequence, sequence);
     g_clear_error (&self->no_stream);
     act_link_answer (&self->parent, key, ACT_FATE_SENT);
     return TRUE;
@@ -141,6 +172,15 @@ take_answer (Link *self, natsMsg *answer, GError **error)
   return TRUE; /* what else replies is some subscriber, not the stream */
 }
 
+/* Whether the server has denied us something other than a look at its streams. */
+static gboolean
+is_forbidden (Link *self)
+{
+  const char *said;
+  return natsConnection_GetLastError (self->connection, &said) == NATS_NOT_PERMITTED
+         && !strstr (said, "$JS.API");
+}
+
 static gboolean
 listen_link (ActLink *link, gint64 timeout, GError **error)
 {
@@ -154,7 +194,7 @@ listen_link (ActLink *link, gint64 timeout, GError **error)
     natsStatus status =
         natsSubscription_NextMsg (&answer, self->answers, timeout / G_TIME_SPAN_MILLISECOND);
     if (status == NATS_TIMEOUT)
-      return TRUE;
+      return check (self, is_forbidden (self) ? NATS_NOT_PERMITTED : NATS_OK, error);
     if (status == NATS_NO_RESPONDERS || (answer && natsMsg_IsNoResponders (answer)))
       return fail_to_store (self, "no stream answers for its topic", error);
     if (!check (self, status, error) || !take_answer (self, answer, error))
@@ -168,6 +208,7 @@ disconnect_link (ActLink *link, gboolean orderly)
 {
   Link *self = (Link *) link;
   g_clear_pointer (&self->answers, natsSubscription_Destroy);
+  g_clear_pointer (&self->recall, act_nats_recall_free);
   g_clear_pointer (&self->inbox, natsInbox_Destroy);
   g_clear_pointer (&self->connection, natsConnection_Destroy);
   g_clear_error (&self->no_stream);

@@ -150,34 +150,32 @@ look_at_outbox (GstActBrokerSink *self)
   return GST_FLOW_OK;
 }
 
-/* Waits until the queue holds no more than @bytes. */
-static GstFlowReturn
-wait_for_broker (GstActBrokerSink *self, gsize bytes)
-{
-  GstFlowReturn flow = GST_FLOW_OK;
-  while (flow == GST_FLOW_OK && !act_outbox_wait (self->outbox, bytes, GLANCE)) {
-    if (self->live && act_outbox_get_stats (self->outbox).waited > LINGER)
-      break;
-    flow = g_atomic_int_get (&self->unlocked) ? gst_base_sink_wait_preroll (&self->parent)
-                                              : look_at_outbox (self);
-  }
-  return flow;
-}
-
-/* The query fails until all that is upstream is linked, so it is repeated. */
 static void
 ask_if_live (GstActBrokerSink *self)
 {
   if (self->knows_live)
     return;
   GST_OBJECT_LOCK (self);
-  self->knows_live = self->live = self->force_live;
+  gboolean forced = self->force_live;
   GST_OBJECT_UNLOCK (self);
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  if (!self->live && gst_pad_peer_query (self->parent.sinkpad, query)) {
-    gst_query_parse_latency (query, &self->live, NULL, NULL);
-    self->knows_live = TRUE;
+  self->live = forced || gst_act_pad_is_live (self->parent.sinkpad);
+  self->knows_live = TRUE;
+}
+
+/* Waits until the queue holds no more than @bytes. A live stream waits only at its end. */
+static GstFlowReturn
+wait_for_broker (GstActBrokerSink *self, gsize bytes)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+  while (flow == GST_FLOW_OK && !act_outbox_wait (self->outbox, bytes, GLANCE)) {
+    self->knows_live = self->live; /* upstream may not have been able to say before */
+    ask_if_live (self);
+    if (self->live && (bytes > 0 || act_outbox_get_stats (self->outbox).waited > LINGER))
+      break;
+    flow = g_atomic_int_get (&self->unlocked) ? gst_base_sink_wait_preroll (&self->parent)
+                                              : look_at_outbox (self);
   }
+  return flow;
 }
 
 static GstFlowReturn
