@@ -31,6 +31,7 @@ typedef struct {
   GError *error;
   GstClockTime delay; /* what the base class adds to a deadline; none unless the inputs are live */
   gint64 origin;      /* the data time at which PTS is zero */
+  gboolean announced; /* caps and segment have gone out; the streaming thread's alone */
 } GstActMux;
 
 typedef GstAggregatorPadClass GstActMuxPadClass;
@@ -142,8 +143,9 @@ send (GstActMux *self, ActFrame *frame, GstClockTime pts)
   GstBuffer *buffer = gst_buffer_new ();
 
   GST_BUFFER_PTS (buffer) = pts;
-  if (frame->number == 0)
+  if (!self->announced)
     flow = gst_aggregator_finish_buffer (&self->parent, gst_buffer_copy (buffer));
+  self->announced = TRUE;
   gst_act_push_events (self->parent.srcpad, frame);
   gst_act_meta_add (buffer, frame);
   if (flow == GST_FLOW_OK)
@@ -220,8 +222,9 @@ start (GstAggregator *aggregator)
 {
   GstActMux *self = (GstActMux *) aggregator;
 
-  gst_aggregator_set_force_live (aggregator, self->force_live);
   GST_OBJECT_LOCK (self);
+  gboolean force_live = self->force_live;
+  self->announced = FALSE;
   act_merger_free (self->merger);
   self->merger = act_merger_new (&self->settings);
   self->delay = GST_CLOCK_TIME_NONE;
@@ -233,7 +236,15 @@ start (GstAggregator *aggregator)
     pad->next_number = 0;
   }
   GST_OBJECT_UNLOCK (self);
+  gst_aggregator_set_force_live (aggregator, force_live);
   return TRUE;
+}
+
+static GstFlowReturn
+flush (GstAggregator *aggregator)
+{
+  ((GstActMux *) aggregator)->announced = FALSE;
+  return GST_FLOW_OK;
 }
 
 static GstAggregatorPad *
@@ -291,7 +302,7 @@ static gboolean
 src_event (GstAggregator *aggregator, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
-    return GST_AGGREGATOR_CLASS (gst_act_mux_parent_class)->src_event (aggregator, event);
+    return PARENT_CLASS->src_event (aggregator, event);
   gst_event_unref (event);
   return FALSE;
 }
@@ -302,6 +313,7 @@ gst_act_mux_class_init (GstActMuxClass *klass)
   G_OBJECT_CLASS (klass)->finalize = finalize;
   GST_ELEMENT_CLASS (klass)->release_pad = release_pad;
   klass->start = start;
+  klass->flush = flush;
   klass->create_new_pad = create_new_pad;
   klass->sink_event = sink_event;
   klass->src_event = src_event;

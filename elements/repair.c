@@ -70,11 +70,12 @@ gst_act_repair_class_init (GstActRepairClass *klass)
   klass->parent_class.start = start;
   klass->parent_class.sink_event = sink_event;
   klass->process = process;
-  gst_act_bind (klass, offsetof (GstActRepair, max_gap),
-                g_param_spec_double ("max-gap", "Longest gap",
-                                     "Seconds for which an object may be unseen and still be "
-                                     "joined (0: four, or 64 of its steps, or 60 if it stands)",
-                                     0, G_MAXINT, 0, GST_ACT_AT_START));
+  gst_act_bind (
+      klass, offsetof (GstActRepair, max_gap),
+      g_param_spec_double ("max-gap", "Longest gap",
+                           "Seconds for which an object may be unseen and still be "
+                           "joined (0: four, or 16 of its steps, or up to 60 if it stands)",
+                           0, G_MAXINT, 0, GST_ACT_AT_START));
   gst_act_bind_stats (
       klass, fill_stats,
       "Counts of the fragments that came in and the tracks that went out, of joins, "

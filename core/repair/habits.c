@@ -18,10 +18,18 @@
 #define DISCORD_KNOWN 8
 #define DISCORD_MARGIN 1.5
 
+/* Breaks for each object: a guess that is worth this many objects, what this many newcomers show,
+ * and bounds, as wrong joins count too. So a clean scene makes for caution. */
+#define GUESSED_BREAKS 0.1
+#define GUESS_WORTH 20
+#define BREAK_MEMORY 256
+#define FEWEST_BREAKS 0.02
+#define MOST_BREAKS 0.3
+
 /* The share of a scene that is about one place. */
 #define NEIGHBOURHOOD 0.01
 
-ActLine
+ActTrend
 act_fit_tail (const ActHistory *history)
 {
   const ActSample *end = act_history_get_samples (history) + history->n;
@@ -30,7 +38,7 @@ act_fit_tail (const ActHistory *history)
 
   while (n < most && act_squared_distance ((end - n)->position, end[-1].position) < length * length)
     n++;
-  return act_line_fit (end - n, n);
+  return act_trend_fit (end - n, n);
 }
 
 static void
@@ -43,9 +51,9 @@ note_place (ActHabits *self, const double *position)
 }
 
 void
-act_habits_note (ActHabits *self, const ActHistory *history, ActLine *earlier)
+act_habits_note (ActHabits *self, const ActHistory *history, ActTrend *earlier)
 {
-  ActLine now = act_fit_tail (history);
+  ActTrend now = act_fit_tail (history);
   double dt = now.centre.t - earlier->centre.t;
 
   note_place (self, now.centre.position);
@@ -61,8 +69,25 @@ act_habits_note (ActHabits *self, const ActHistory *history, ActLine *earlier)
 }
 
 void
+act_habits_note_break (ActHabits *self)
+{
+  act_average_add (&self->breaks, 1, BREAK_MEMORY);
+}
+
+double
+act_habits_get_break_odds (const ActHabits *self)
+{
+  double breaks = self->breaks.mean * self->breaks.count;
+  double odds =
+      (breaks + GUESS_WORTH * GUESSED_BREAKS) / (self->breaks.count - breaks + GUESS_WORTH);
+
+  return CLAMP (odds, FEWEST_BREAKS, MOST_BREAKS);
+}
+
+void
 act_habits_note_entry (ActHabits *self, const double *position)
 {
+  act_average_add (&self->breaks, 0, BREAK_MEMORY);
   memcpy (self->entries[self->n_entries++ % ACT_ENTRIES], position, sizeof *self->entries);
 }
 

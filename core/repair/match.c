@@ -11,6 +11,10 @@
 
 #define DEGREES_OF_FREEDOM 4.0
 
+/* A steady tail scatters by at most this many variances of the noise. */
+#define STEADY 1.4
+#define LONGEST_TAIL 64
+
 /* However steady a scene has been, speed may change by this share, and a path bend by this. */
 #define LEAST_TURN 0.1
 #define LEAST_BEND 0.03
@@ -22,8 +26,15 @@
 /* When in the gap the velocity changed is unknown, which is worth this share of its square. */
 #define TIMING 0.5
 
-/* An object that manoeuvres gains this many times the mean squared change of velocity. */
-#define AGILE 1.0
+/* A fast object manoeuvres harder than the mean, by up to this factor in variance. */
+#define MOST_HASTE 4
+
+/* Given time, a manoeuvre explains anything. Past this many seconds or steps, it is unlikely. */
+#define USUAL_GAP 2.5
+#define USUAL_GAP_STEPS 5
+
+/* A scene is at least this many deviations of the noise wide, even if all it has shown stands. */
+#define LEAST_ROOM 10
 
 /* No match misses by more deviations than this. */
 #define GATE 4.5
@@ -34,22 +45,37 @@
 /* Below this share of the usual speed, a heading means nothing. */
 #define CREEPING 0.25
 
-/* The prior odds of a break. */
-#define PRIOR_ODDS 0.1
-
 /* Bounds on what a place may say. Breaks that were missed look like entries, and must not make sure
  * that all later ones are missed too. */
 #define LEAST_CROWDING 0.25
 #define MOST_CROWDING 5.0
 
+/* The longer an object has been steady, the better its velocity is known. */
+static ActTrend
+fit_long_tail (const ActHistory *history)
+{
+  const ActSample *end = act_history_get_samples (history) + history->n;
+  ActTrend tail = act_fit_tail (history);
+
+  for (guint n = 2 * tail.n; n <= MIN (history->n, LONGEST_TAIL); n *= 2) {
+    ActTrend longer = act_trend_fit (end - n, n);
+    if (act_trend_scatter (&longer) > STEADY * history->noise * history->noise)
+      break;
+    tail = longer;
+  }
+  return tail;
+}
+
 ActSide
-act_side_of_object (const ActObject *object)
+act_side_of_object (ActObject *object)
 {
   const ActHistory *history = &object->history;
 
-  return (ActSide){ act_fit_tail (history), object->track,
-                    object->source,         act_history_get_samples (history)[history->n - 1].t,
-                    history->noise,         history->period };
+  if (object->tail.n == 0)
+    object->tail = fit_long_tail (history);
+  return (ActSide){ object->tail,   object->track,
+                    object->source, act_history_get_samples (history)[history->n - 1].t,
+                    history->noise, history->period };
 }
 
 ActSide
@@ -57,7 +83,7 @@ act_side_of_newcomer (const ActFragment *fragment)
 {
   const ActPath *path = fragment->newcomer.path;
 
-  return (ActSide){ act_line_fit (path->samples, path->n),
+  return (ActSide){ act_trend_fit (path->samples, path->n),
                     fragment->track,
                     fragment->track->source,
                     path->samples[0].t,
@@ -89,12 +115,12 @@ typedef struct {
 static End
 find_end (const ActStage *stage, const ActSide *side, double t)
 {
-  const ActLine *line = &side->line;
+  const ActTrend *line = &side->line;
   End end = { .velocity = line->velocity, .lag = fabs (t - line->centre.t) };
 
-  act_line_position_at (line, t, end.position);
+  act_trend_position_at (line, t, end.position);
   end.vv = line->n > 1 ? act_velocity_variance (line, side->noise) : stage->habits.speed.mean;
-  end.pp = MAX (side->noise * side->noise, act_line_scatter (line)) / line->n
+  end.pp = MAX (side->noise * side->noise, act_trend_scatter (line)) / line->n
            + end.lag * end.lag * end.vv;
   end.speed = MAX (act_squared_length (line->velocity) - 2 * GATE * end.vv, 0);
   return end;
@@ -136,6 +162,7 @@ typedef struct {
   double span;  /* seconds between the middles of their samples */
   double speed; /* squared; of the faster */
   double slip;  /* variance of the miss that is not due to motion */
+  double room;  /* the least variance of a scene on each axis */
 } Bridge;
 
 /* @agility: the variance that the velocity gains in a second, on each axis */
@@ -158,7 +185,7 @@ cross (const ActHabits *habits, const Bridge *bridge, double agility)
     variance += (gap * gap + a->lag * a->lag + b->lag * b->lag) * (change + TIMING * turn) / 12;
   if (miss > GATE * GATE * variance)
     return (ActMatch){ .odds = -INFINITY };
-  return (ActMatch){ weigh (miss, variance, measure_spread (habits, variance))
+  return (ActMatch){ weigh (miss, variance, measure_spread (habits, variance + bridge->room))
                          + weigh (turn, vv, MAX (bridge->speed, habits->speed.mean) + vv),
                      miss };
 }
@@ -172,6 +199,7 @@ build_bridge (const ActStage *stage, const ActSide *object, const ActSide *newco
   Bridge self = { find_end (stage, object, object->edge - overlap / 2),
                   find_end (stage, newcomer, newcomer->edge + overlap / 2), gap + overlap };
 
+  self.room = pow (LEAST_ROOM * MAX (object->noise, BOX_SLIP * size), 2);
   self.span = self.gap + self.a.lag + self.b.lag;
   self.speed = MAX (self.a.speed, self.b.speed);
   self.slip = self.speed * (pow (SLIP * step, 2) + pow (LEAST_BEND * self.gap, 2))
@@ -179,6 +207,18 @@ build_bridge (const ActStage *stage, const ActSide *object, const ActSide *newco
   if (object->source != newcomer->source)
     self.slip += pow (act_habits_get_discord (&stage->habits, sqrt (self.speed)), 2);
   return self;
+}
+
+/* Objects come into a second camera's view as a matter of course, and always at its edge. */
+static double
+find_prior (const ActHabits *habits, const ActSide *object, const ActSide *newcomer,
+            const double *position)
+{
+  if (object->source != newcomer->source)
+    return 1;
+
+  double crowding = act_habits_get_crowding (habits, position);
+  return act_habits_get_break_odds (habits) / CLAMP (crowding, LEAST_CROWDING, MOST_CROWDING);
 }
 
 ActMatch
@@ -190,18 +230,17 @@ act_match (const ActStage *stage, const ActSide *object, const ActSide *newcomer
     return (ActMatch){ .odds = -INFINITY };
 
   double haste = bridge.speed > habits->speed.mean && habits->speed.mean > 0
-                     ? bridge.speed / habits->speed.mean
+                     ? MIN (bridge.speed / habits->speed.mean, MOST_HASTE)
                      : 1;
   ActMatch steady = cross (habits, &bridge, 0);
-  ActMatch agile = cross (habits, &bridge, AGILE * haste * habits->change.mean + G_MINDOUBLE);
+  ActMatch agile = cross (habits, &bridge, haste * habits->change.mean + G_MINDOUBLE);
+  double step = MAX (object->step, newcomer->step);
+  agile.odds -= log1p (pow (bridge.gap / MAX (USUAL_GAP, USUAL_GAP_STEPS * step), 4));
   ActMatch best = steady.odds > agile.odds ? steady : agile;
   if (isinf (best.odds))
     return best;
 
-  double crowding = act_habits_get_crowding (habits, bridge.b.position);
-  double seconds = bridge.gap + MAX (object->step, newcomer->step) + G_MINDOUBLE;
-  best.odds +=
-      log (PRIOR_ODDS
-           / (CLAMP (crowding, LEAST_CROWDING, MOST_CROWDING) * count_arrivals (stage, seconds)));
+  best.odds += log (find_prior (habits, object, newcomer, bridge.b.position)
+                    / count_arrivals (stage, bridge.gap + step + G_MINDOUBLE));
   return best;
 }

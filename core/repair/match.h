@@ -5,14 +5,14 @@ G_BEGIN_DECLS
 
 /* How one side of a match moves. */
 typedef struct {
-  ActLine line; /* on the clock of `track` */
+  ActTrend line; /* on the clock of `track` */
   const ActTrack *track;
   const char *source;
   double edge; /* the time of an object's last sample, or a newcomer's first */
   double noise, step;
 } ActSide;
 
-ActSide act_side_of_object (const ActObject *object);
+ActSide act_side_of_object (ActObject *object);
 ActSide act_side_of_newcomer (const ActFragment *fragment);
 
 /* How far from its last position @object could be matched, @seconds later. */

@@ -9,12 +9,19 @@
 #define RIPE_LENGTH 16
 #define FEWEST_SAMPLES 3
 
+/* Until a scene's habits have been noted this often, its noise is a guess, and it takes twice as
+ * many. */
+#define SCENE_KNOWN 8
+
 /* A newcomer has vanished again after this many of its steps. */
 #define VANISHED 2.5
 
 /* One that has yet to show its motion waits if its odds are above this: motion can make up as much.
  */
 #define WORTH_WAITING (-3.0)
+
+/* A tracker may report the old id beside the new for nearly this many samples. */
+#define LONGEST_SHADOW 8
 
 /* Only a newcomer's best few matches are kept, and only so many newcomers compete in one group. */
 #define MAX_CHOICES 4
@@ -54,7 +61,7 @@ act_newcomer_update (ActFragment *fragment)
 }
 
 gboolean
-act_newcomer_is_ripe (const ActFragment *fragment, gint64 now)
+act_newcomer_is_ripe (const ActFragment *fragment, const ActStage *stage)
 {
   const ActHistory *history = &fragment->newcomer.history;
   const ActSample *samples = act_history_get_samples (history);
@@ -63,11 +70,12 @@ act_newcomer_is_ripe (const ActFragment *fragment, gint64 now)
   if (!fragment->state)
     return fragment->newcomer.ending
            || (history->period > 0
-               && act_seconds_between (fragment->last_seen, now) > VANISHED * history->period);
-  return history->n >= ACT_LONGEST_WAIT
-         || (history->n >= FEWEST_SAMPLES
-             && act_squared_distance (samples->position, samples[history->n - 1].position)
-                    > length * length);
+               && act_seconds_between (fragment->last_seen, stage->out->time)
+                      > VANISHED * history->period);
+
+  guint fewest = FEWEST_SAMPLES * (stage->habits.speed.count < SCENE_KNOWN ? 2 : 1);
+  double gone = act_squared_distance (samples->position, samples[history->n - 1].position);
+  return history->n >= ACT_LONGEST_WAIT || (history->n >= fewest && gone > length * length);
 }
 
 /* Matching */
@@ -85,60 +93,101 @@ add_choice (Seeker *seeker, Choice choice)
     seeker->choices[i] = choice;
 }
 
+/* How far an object that stands may seem to move. */
+static double
+measure_jitter (const ActObject *object)
+{
+  return ACT_BEYOND_NOISE * object->history.noise + object->size / 4;
+}
+
+static double
+find_radius (const ActStage *stage, const ActObject *object, gint64 earliest)
+{
+  gint64 since = MIN (object->last_seen, earliest);
+
+  if (object->last_seen < earliest
+      && act_seconds_between (object->last_seen, earliest)
+             > act_object_get_patience (object, stage, FALSE))
+    return measure_jitter (object);
+  return act_match_get_radius (stage, object, act_seconds_between (since, stage->out->time));
+}
+
+/* Whether @object was at @position at @time, or was last seen there before. */
 static gboolean
-may_be (const ActStage *stage, const ActObject *object, const ActFragment *fragment)
+was_at (const ActObject *object, const double *position, gint64 time)
+{
+  ActPath path = { object->history.n, (ActSample *) act_history_get_samples (&object->history) };
+  double then[ACT_MAX_AXES], jitter = measure_jitter (object);
+
+  act_path_position_at (&path, (double) (time - object->track->start) / ACT_SECOND, then);
+  return act_squared_distance (then, position) <= jitter * jitter;
+}
+
+typedef enum {
+  IMPOSSIBLE,
+  SHADOWED, /* one source sees both in one place, and may be about to drop the old id */
+  POSSIBLE,
+} Chance;
+
+static Chance
+find_chance (const ActStage *stage, const ActObject *object, const ActFragment *fragment)
 {
   const char *source = fragment->track->source;
-  gint64 first = act_time_of (fragment->track, fragment->newcomer.path->samples);
+  const ActPath *path = fragment->newcomer.path;
+  gint64 first = act_time_of (fragment->track, path->samples);
 
-  return (source == object->source || !stage->sources.pixels)
-         && !act_object_is_seen_since (object, source, first)
-         && (first <= object->last_seen
-             || act_seconds_between (object->last_seen, first)
-                    <= act_object_get_patience (object, stage));
+  if (source != object->source && stage->sources.pixels)
+    return IMPOSSIBLE;
+  if (!act_object_is_seen_since (object, source, first)) {
+    double gap = first > object->last_seen ? act_seconds_between (object->last_seen, first) : 0;
+    return gap <= act_object_get_patience (object, stage, FALSE)
+                   || (was_at (object, path->samples->position, first)
+                       && gap <= act_object_get_patience (object, stage, TRUE))
+               ? POSSIBLE
+               : IMPOSSIBLE;
+  }
+  if (!was_at (object, path->samples->position, first))
+    return IMPOSSIBLE;
+  gint64 lately = act_time_of (fragment->track, &path->samples[path->n - MIN (path->n, 2)]);
+  return act_object_is_seen_since (object, source, lately) ? SHADOWED : POSSIBLE;
 }
 
 static void
-offer_object (const ActStage *stage, ActObject *object, Seeker *seekers, const GArray *spots,
+offer_object (const ActStage *stage, ActObject *object, Seeker *seekers, const GArray *pins,
               gint64 earliest)
 {
-  gint64 now = stage->out->time;
-  double seconds =
-      act_seconds_between (MIN (object->last_seen, stage->sources.other ? earliest : now), now);
-  ActSweep sweep =
-      act_sweep_around (spots, object->position, act_match_get_radius (stage, object, seconds));
-  ActSide side = { 0 };
+  ActSweep sweep = act_sweep_around (pins, object->position, find_radius (stage, object, earliest));
 
   for (guint i; act_sweep_next (&sweep, &i);) {
     Seeker *seeker = &seekers[i];
-    if (!may_be (stage, object, seeker->fragment))
+    Chance chance = find_chance (stage, object, seeker->fragment);
+    if (chance == IMPOSSIBLE)
       continue;
-    side = side.track ? side : act_side_of_object (object);
+    ActSide side = act_side_of_object (object);
     ActMatch match = act_match (stage, &side, &seeker->side, object->size);
     /* Before anything has moved there is no telling what is near. */
     seeker->wanted |= stage->habits.speed.count == 0 || match.odds > WORTH_WAITING;
-    if (match.odds > 0)
+    if (match.odds > 0 && chance == POSSIBLE)
       add_choice (seeker, (Choice){ object, match });
+    else if (match.odds > 0 && seeker->fragment->state && seeker->side.line.n < LONGEST_SHADOW)
+      seeker->ripe = FALSE;
   }
 }
 
 static void
 find_choices (const ActStage *stage, Seeker *seekers, guint n)
 {
-  g_autoptr (GArray) spots = g_array_sized_new (FALSE, FALSE, sizeof (ActSpot), n);
+  g_autoptr (GArray) pins = g_array_sized_new (FALSE, FALSE, sizeof (ActPin), n);
   gint64 earliest = G_MAXINT64;
 
   for (guint i = 0; i < n; i++) {
     const ActFragment *fragment = seekers[i].fragment;
-    g_array_append_val (spots, ((ActSpot){ fragment->newcomer.path->samples->position, i }));
+    g_array_append_val (pins, ((ActPin){ fragment->newcomer.path->samples->position, i }));
     earliest = MIN (earliest, fragment->track->start);
   }
-  act_sweep_sort (spots);
-  for (guint i = 0; i < stage->objects->len; i++) {
-    ActObject *object = stage->objects->pdata[i];
-    if (object->last_seen < stage->out->time || stage->sources.other)
-      offer_object (stage, object, seekers, spots, earliest);
-  }
+  act_sweep_sort (pins);
+  for (guint i = 0; i < stage->objects->len; i++)
+    offer_object (stage, stage->objects->pdata[i], seekers, pins, earliest);
 }
 
 /* Competing */
@@ -229,7 +278,7 @@ join (ActStage *stage, const Seeker *seeker)
 {
   const Choice *won = seeker->won;
 
-  if (!seeker->ripe || !won || !may_be (stage, won->object, seeker->fragment))
+  if (!seeker->ripe || !won || find_chance (stage, won->object, seeker->fragment) != POSSIBLE)
     return FALSE;
   if (won->object->source != seeker->side.source
       && won->object->last_seen >= seeker->fragment->track->start)
@@ -277,7 +326,7 @@ hold_round (ActStage *stage, GPtrArray *newcomers)
       fragment->newcomer.path =
           act_history_to_path (&fragment->newcomer.history, stage->prior.space);
     seekers[i] = (Seeker){ fragment, act_side_of_newcomer (fragment),
-                           act_newcomer_is_ripe (fragment, stage->out->time), .group = i };
+                           act_newcomer_is_ripe (fragment, stage), .group = i };
   }
   find_choices (stage, seekers, n);
   assign (seekers, n);

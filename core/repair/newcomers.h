@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 void act_newcomer_update (ActFragment *fragment);
 
 /* Whether @fragment has shown how it moves, or has shown all that it will. */
-gboolean act_newcomer_is_ripe (const ActFragment *fragment, gint64 now);
+gboolean act_newcomer_is_ripe (const ActFragment *fragment, const ActStage *stage);
 
 /* Gives an object to each of @newcomers that is ripe or could be no known one, and removes it. */
 void act_newcomers_settle (ActStage *stage, GPtrArray *newcomers);

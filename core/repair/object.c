@@ -2,9 +2,9 @@
 #include "core/track/vector.h"
 
 /* An object may be hidden for this many seconds or steps, whichever is longer. One that stands may
- * be for as long as a light is red. */
+ * be for as long as it has stood, up to the time that a light is red. */
 #define PATIENCE 4.0
-#define PATIENCE_STEPS 64
+#define PATIENCE_STEPS 16
 #define STANDING_PATIENCE 60.0
 
 /* Habits are learned from one state in this many. */
@@ -24,6 +24,7 @@ set_history (ActObject *self, const ActHistory *history)
 {
   ActHistory old = self->history;
 
+  self->tail.n = 0;
   if (history->trail == old.trail) {
     self->history = *history;
     return;
@@ -149,6 +150,8 @@ act_object_join (ActObject *self, ActStage *stage, ActFragment *fragment)
 
   *(elsewhere ? &stage->stats.merged : &stage->stats.joined) += 1;
   tell (self, stage, fragment, fragment->track->start, elsewhere ? "merged" : "joined");
+  if (!elsewhere)
+    act_habits_note_break (&stage->habits);
   add_fragment (self, fragment);
   if (self->last_seen >= fragment->track->start && self->lead)
     return;
@@ -165,12 +168,14 @@ act_object_join (ActObject *self, ActStage *stage, ActFragment *fragment)
 gboolean
 act_object_is_seen_since (const ActObject *self, const char *source, gint64 time)
 {
+  if (self->source == source && self->last_seen >= time)
+    return TRUE;
   for (const GSList *link = self->fragments; link; link = link->next) {
     const ActFragment *fragment = link->data;
     if (fragment->track->source == source && fragment->last_seen >= time)
       return TRUE;
   }
-  return self->source == source && self->last_seen >= time;
+  return FALSE;
 }
 
 /* States */
@@ -358,19 +363,30 @@ act_object_hear (ActStage *stage, ActFragment *fragment, const ActEvent *event)
   remove_fragment (self, fragment);
 }
 
+/* For how many seconds, up to @most, the object had been standing when it was last seen. */
+static double
+measure_standing (const ActObject *self, double most)
+{
+  const ActSample *first = act_history_get_samples (&self->history), *last = get_last_sample (self);
+  const ActSample *since = last;
+  double jitter = 2 * ACT_BEYOND_NOISE * self->history.noise;
+
+  while (since > first && last->t - since->t < most
+         && act_squared_distance (since[-1].position, last->position) <= jitter * jitter)
+    since--;
+  return MIN (last->t - since->t, most);
+}
+
 double
-act_object_get_patience (const ActObject *self, const ActStage *stage)
+act_object_get_patience (const ActObject *self, const ActStage *stage, gboolean standing)
 {
   if (self->reason != ACT_END_LOST && self->reason != ACT_END_JUMP)
     return 0;
   if (stage->max_gap > 0)
     return stage->max_gap;
 
-  double speed = sqrt (act_squared_length (self->noted.velocity));
-  gboolean stands =
-      self->noted.n > 0
-      && speed <= 3 * sqrt (act_velocity_variance (&self->noted, self->history.noise));
-  return MAX (stands ? STANDING_PATIENCE : PATIENCE, PATIENCE_STEPS * self->history.period);
+  double patience = MAX (PATIENCE, PATIENCE_STEPS * self->history.period);
+  return standing ? fmax (patience, measure_standing (self, STANDING_PATIENCE)) : patience;
 }
 
 void

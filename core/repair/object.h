@@ -10,7 +10,6 @@ G_BEGIN_DECLS
 typedef struct _ActObject ActObject;
 
 typedef struct {
-  guint64 number;
   ActTrack *track;
   ActObject *object; /* %NULL while it is a newcomer */
   gint64 last_seen;
@@ -44,7 +43,8 @@ struct _ActObject {
   ActState *state;   /* in the frame being made, or %NULL */
   ActEndReason reason;
   gboolean replayed; /* as in #ActEvent */
-  ActLine noted;
+  ActTrend tail;     /* how it moved when last seen, once that has been needed; or no samples */
+  ActTrend noted;
   GSequenceIter *wait; /* its place among those waited for, or %NULL */
   guint index;         /* among the scene's objects */
   guint column;        /* scratch for matching */
@@ -80,8 +80,9 @@ void act_objects_swap (ActObject *a, ActObject *b, ActStage *stage, guint n);
 /* Takes the end or piece @event of @fragment. After its end, it is no longer of the object. */
 void act_object_hear (ActStage *stage, ActFragment *fragment, const ActEvent *event);
 
-/* The most seconds for which @self may be unseen and yet be continued. */
-double act_object_get_patience (const ActObject *self, const ActStage *stage);
+/* The most seconds for which @self may be unseen and yet be continued. It is longer if it is
+ * found @standing where it was. */
+double act_object_get_patience (const ActObject *self, const ActStage *stage, gboolean standing);
 
 /* Tells of its end, and frees it. It must have no fragments. */
 void act_object_end (ActObject *self, ActStage *stage);

@@ -11,7 +11,7 @@ typedef struct {
 
 struct _ActRepairer {
   ActStage stage;
-  GHashTable *fragments; /* by `number` */
+  GHashTable *fragments; /* by their tracks' numbers */
   GPtrArray *newcomers;  /* ActFragment */
   GPtrArray *present;    /* ActFragment: those with a state in this frame */
   GPtrArray *seen;       /* ActObject: likewise */
@@ -37,7 +37,7 @@ act_repairer_new (double max_gap)
 
   self->stage.max_gap = max_gap;
   self->stage.objects = g_ptr_array_new_with_free_func ((GDestroyNotify) act_object_free);
-  self->fragments = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, fragment_free);
+  self->fragments = g_hash_table_new_full (NULL, NULL, NULL, fragment_free);
   self->newcomers = g_ptr_array_new ();
   self->present = g_ptr_array_new ();
   self->seen = g_ptr_array_new ();
@@ -74,7 +74,7 @@ compare_waits (gconstpointer a, gconstpointer b, gpointer unused)
 static gint64
 find_deadline (const ActRepairer *self, const ActObject *object)
 {
-  double patience = act_object_get_patience (object, &self->stage);
+  double patience = act_object_get_patience (object, &self->stage, TRUE);
   gint64 deadline;
 
   if (patience == 0)
@@ -121,7 +121,7 @@ end_waits (ActRepairer *self, gint64 time)
 static ActFragment *
 find_fragment (const ActRepairer *self, const ActTrack *track)
 {
-  return g_hash_table_lookup (self->fragments, &track->number);
+  return g_hash_table_lookup (self->fragments, GSIZE_TO_POINTER (track->number));
 }
 
 /* A newcomer that ends is decided first, while the objects that end with it are still there. */
@@ -151,7 +151,7 @@ take_ending (ActRepairer *self, const ActEvent *event)
     return;
   act_object_hear (&self->stage, fragment, event);
   if (event->type == ACT_EVENT_TRACK_END)
-    g_hash_table_remove (self->fragments, &event->track->number);
+    g_hash_table_remove (self->fragments, GSIZE_TO_POINTER (event->track->number));
   if (!object->fragments)
     begin_wait (self, object);
 }
@@ -178,9 +178,9 @@ add_fragment (ActRepairer *self, const ActState *state)
 {
   ActFragment *fragment = g_new (ActFragment, 1);
 
-  *fragment = (ActFragment){ state->track->number, act_track_ref (state->track) };
+  *fragment = (ActFragment){ act_track_ref (state->track) };
   memcpy (fragment->entry, state->observed.position, sizeof fragment->entry);
-  g_hash_table_insert (self->fragments, &fragment->number, fragment);
+  g_hash_table_insert (self->fragments, GSIZE_TO_POINTER (state->track->number), fragment);
   g_ptr_array_add (self->newcomers, fragment);
   self->stage.stats.fragments++;
   return fragment;
@@ -208,7 +208,7 @@ meet_states (ActRepairer *self, const ActFrame *frame)
       act_newcomer_update (fragment);
   }
   for (guint i = 0; !due && i < self->newcomers->len; i++)
-    due = act_newcomer_is_ripe (self->newcomers->pdata[i], frame->time);
+    due = act_newcomer_is_ripe (self->newcomers->pdata[i], &self->stage);
   return due;
 }
 

@@ -16,16 +16,16 @@ static const Span SPANS[] = { { 4, 1 }, { 4, 3 }, { 8, 6 }, { 16, 12 }, { 24, 24
 #define LONG_ENOUGH 100
 
 /* A kink misses by this many deviations, and by this share of the way gone since. */
-#define KINK 8
+#define KINK 5
 #define KINK_SHARE 0.2
 
 /* Positions are never surer than this share of a step, as paths bend. */
-#define BEND 0.1
+#define BEND 0.05
 
 /* Undoing it must leave at most this share of each path's squared error, and gain this many
  * variances in all. */
-#define LEFT 0.15
-#define GAIN 120
+#define LEFT 0.3
+#define GAIN 40
 
 typedef struct {
   ActObject *object;
@@ -76,7 +76,7 @@ measure_error (const Kink *head, const Kink *tail)
     samples[span->before + i] = tail->split[i];
     samples[span->before + i].t += head->split->t - tail->split->t;
   }
-  return act_line_fit (samples, span->before + span->after).residual;
+  return act_trend_fit (samples, span->before + span->after).residual;
 }
 
 /* Returns: the variances that @a gains by taking the tail of @b, or -infinity if that is no cure */
@@ -104,17 +104,17 @@ were_exchanged (const Kink *a, const Kink *b)
 static GArray *
 pair_up (const Kink *kinks, guint n)
 {
-  g_autoptr (GArray) spots = g_array_sized_new (FALSE, FALSE, sizeof (ActSpot), n);
+  g_autoptr (GArray) pins = g_array_sized_new (FALSE, FALSE, sizeof (ActPin), n);
   GArray *pairs = g_array_new (FALSE, FALSE, sizeof (Kink));
 
   for (guint i = 0; i < n; i++) {
-    g_array_append_val (spots, ((ActSpot){ kinks[i].split->position, i }));
+    g_array_append_val (pins, ((ActPin){ kinks[i].split->position, i }));
     kinks[i].object->column = FALSE;
   }
-  act_sweep_sort (spots);
+  act_sweep_sort (pins);
   for (const Kink *a = kinks; a < kinks + n; a++) {
     double steps = (a->split->t - a->split[-1].t) / a->object->history.period;
-    ActSweep sweep = act_sweep_around (spots, a->split[-1].position,
+    ActSweep sweep = act_sweep_around (pins, a->split[-1].position,
                                        2 * steps * a->stride + KINK * a->object->history.noise);
     for (guint i; !a->object->column && act_sweep_next (&sweep, &i);)
       if (!kinks[i].object->column && were_exchanged (a, &kinks[i])) {

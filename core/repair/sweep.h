@@ -6,20 +6,20 @@ G_BEGIN_DECLS
 typedef struct {
   const double *position;
   guint index; /* the caller's; it breaks ties, so that results repeat */
-} ActSpot;
+} ActPin;
 
-/* Readies an array of #ActSpot for searches. */
-void act_sweep_sort (GArray *spots);
+/* Readies an array of #ActPin for searches. */
+void act_sweep_sort (GArray *pins);
 
 typedef struct {
-  const ActSpot *next, *end;
+  const ActPin *next, *end;
   const double *centre;
   double radius;
 } ActSweep;
 
-ActSweep act_sweep_around (const GArray *spots, const double *centre, double radius);
+ActSweep act_sweep_around (const GArray *pins, const double *centre, double radius);
 
-/* Returns: whether there was another spot within the radius, whose @index it has set */
+/* Returns: whether there was another pin within the radius, whose @index it has set */
 gboolean act_sweep_next (ActSweep *self, guint *index);
 
 G_END_DECLS

@@ -51,14 +51,12 @@ cut_piece (ActCourse *self, double start, ActFrame *frame)
 /* What is learned from a track should not depend on which tracks the source saw before it. So once
  * it has enough observations, its history has the noise of those alone. */
 static double
-measure_own_noise (ActCourse *self, const ActScenePrior *scene, const ActObservation *observation,
-                   const ActSample *sample)
+get_own_noise (const ActFilter *filter, const ActObservation *observation)
 {
   const guint enough = 20;
-
-  act_jitter_add (&self->jitter, sample, scene->space->axes);
   gboolean given = observation->deviation[0] > 0 || observation->cov[0][0] > 0;
-  return given || self->jitter.n < enough ? self->filter.noise : sqrt (self->jitter.variance.mean);
+
+  return given || filter->jitter.n < enough ? filter->noise : sqrt (filter->jitter.own.mean);
 }
 
 /* Records an observation that the filter has taken. */
@@ -72,7 +70,7 @@ record (ActCourse *self, const ActScenePrior *scene, const ActObservation *obser
     vote (self, observation->class_name);
   if (observation->route)
     self->history.route = observation->route;
-  self->history.noise = measure_own_noise (self, scene, observation, sample);
+  self->history.noise = get_own_noise (&self->filter, observation);
   self->history.period = act_course_get_step (self, scene);
   act_history_append (&self->history, sample, observation->fields);
 }
@@ -179,7 +177,6 @@ act_course_resume (ActCourse *self, ActScenePrior *scene, const ActHistory *past
   act_history_clear (&self->history);
   self->history = history;
   self->started = FALSE;
-  self->jitter = (ActJitter){ 0 };
   path->n = n;
   act_course_catch_up (self, scene, path, kept, self->track, &like, frame);
   self->states = states;

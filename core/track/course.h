@@ -32,7 +32,6 @@ typedef struct {
   double hole;     /* the longest time unseen, fading */
   ActHistory history;
   ActVote votes[ACT_MAX_VOTES]; /* the leader first */
-  ActJitter jitter;             /* without the scene's prior */
   gboolean started;             /* whether the members below are set */
   ActFilter filter;
   ActReach reach;

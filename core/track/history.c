@@ -10,43 +10,48 @@
 /* Jitter that drifts can wander this many deviations across, and has no shape to lose. */
 #define WANDERING 100
 
-struct _ActTrail {
-  gint references;
-  ActSpace *space;
-  ActPath *store; /* its `n` is the capacity */
-};
-
 static void
 trail_unref (ActTrail *self)
 {
   if (!g_atomic_int_dec_and_test (&self->references))
     return;
   act_space_unref (self->space);
-  act_path_unref (self->store);
   g_free (self);
 }
 
 static ActTrail *
 trail_new (ActSpace *space, guint capacity)
 {
-  ActTrail *self = g_new (ActTrail, 1);
+  ActTrail *self =
+      g_malloc (sizeof *self + capacity * (sizeof (ActSample) + space->n_fields * sizeof (float)));
 
-  *self =
-      (ActTrail){ 1, act_space_ref (space), act_path_new (capacity, space->axes, space->n_fields) };
+  *self = (ActTrail){ 1, capacity, space->n_fields, FALSE, act_space_ref (space) };
   return self;
+}
+
+static float *
+get_fields (ActTrail *self, gsize sample)
+{
+  return (float *) (self->samples + self->capacity) + sample * self->n_fields;
 }
 
 /* What @self can see of its trail, as a path that borrows the samples. */
 static ActPath
 view (const ActHistory *self)
 {
-  ActPath path = *self->trail->store;
+  ActTrail *trail = self->trail;
 
-  path.n = self->n;
-  path.noise = self->noise;
-  path.period = self->period;
-  path.route = self->route;
-  return path;
+  return (ActPath){
+    .n = self->n,
+    .samples = trail->samples,
+    .axes = trail->space->axes,
+    .n_fields = trail->n_fields,
+    .fields = get_fields (trail, 0),
+    .noise = self->noise,
+    .period = self->period,
+    .route = self->route,
+    .cut_start = trail->cut_start,
+  };
 }
 
 /* Moves @self to a new trail that holds @path from the sample @first on. */
@@ -56,10 +61,10 @@ move_to (ActHistory *self, const ActPath *path, gsize first)
   guint n = path->n - first;
   ActTrail *trail = trail_new (self->trail->space, CLAMP (2 * n, FIRST_CAPACITY, ACT_MAX_HISTORY));
 
-  memcpy (trail->store->samples, path->samples + first, n * sizeof *path->samples);
-  memcpy (trail->store->fields, path->fields + first * path->n_fields,
+  memcpy (trail->samples, path->samples + first, n * sizeof *path->samples);
+  memcpy (get_fields (trail, 0), path->fields + first * path->n_fields,
           sizeof *path->fields * n * path->n_fields);
-  trail->store->cut_start = path->cut_start;
+  trail->cut_start = path->cut_start;
   trail_unref (self->trail);
   self->trail = trail;
   self->n = n;
@@ -84,18 +89,6 @@ act_history_clear (ActHistory *self)
 {
   g_clear_pointer (&self->trail, trail_unref);
   self->n = 0;
-}
-
-const ActSample *
-act_history_get_samples (const ActHistory *self)
-{
-  return self->trail->store->samples;
-}
-
-const ActSpace *
-act_history_get_space (const ActHistory *self)
-{
-  return self->trail->space;
 }
 
 guint
@@ -124,13 +117,13 @@ void
 act_history_append (ActHistory *self, const ActSample *sample, const float *fields)
 {
   g_return_if_fail (self->n < ACT_MAX_HISTORY);
-  if (self->n == self->trail->store->n)
-    move_to (self, self->trail->store, 0);
-
-  ActPath *store = self->trail->store;
-  store->samples[self->n] = *sample;
-  for (guint f = 0; f < store->n_fields; f++)
-    store->fields[self->n * store->n_fields + f] = fields[f];
+  if (self->n == self->trail->capacity) {
+    ActPath path = view (self);
+    move_to (self, &path, 0);
+  }
+  self->trail->samples[self->n] = *sample;
+  for (guint f = 0; f < self->trail->n_fields; f++)
+    get_fields (self->trail, self->n)[f] = fields[f];
   self->n++;
 }
 
@@ -160,28 +153,28 @@ act_history_restart (ActHistory *self, double t)
     first--;
   path.cut_start = TRUE;
   move_to (self, &path, first);
-  self->trail->store->samples[0] = start;
+  self->trail->samples[0] = start;
 }
 
 ActPath *
 act_history_to_path (const ActHistory *self, const ActSpace *space)
 {
   const ActSpace *from = self->trail->space;
-  const ActPath *store = self->trail->store;
+  const ActPath seen = view (self);
   ActPath *path = act_path_new (self->n, space->axes, space->n_fields);
 
   path->noise = self->noise * act_space_get_mean_stretch (space, from);
   path->period = self->period;
   path->route = self->route;
-  path->cut_start = store->cut_start;
-  memcpy (path->samples, store->samples, self->n * sizeof *path->samples);
+  path->cut_start = seen.cut_start;
+  memcpy (path->samples, seen.samples, self->n * sizeof *path->samples);
   if (act_space_equal (space, from)) {
-    memcpy (path->fields, store->fields, sizeof *path->fields * self->n * path->n_fields);
+    memcpy (path->fields, seen.fields, sizeof *path->fields * self->n * path->n_fields);
     return path;
   }
   for (gsize i = 0; i < self->n; i++) {
     act_space_convert (space, from, path->samples[i].position);
-    act_space_convert_fields (space, from, store->fields + i * store->n_fields,
+    act_space_convert_fields (space, from, seen.fields + i * seen.n_fields,
                               path->fields + i * path->n_fields);
   }
   return path;

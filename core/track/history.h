@@ -7,14 +7,31 @@ G_BEGIN_DECLS
 /* Jitter does not move an observation by this many deviations of the noise. */
 #define ACT_BEYOND_NOISE 6.0
 
+/* One block, so that the newest samples are a single step from a view. */
+struct _ActTrail {
+  gint references;
+  guint capacity, n_fields;
+  gboolean cut_start;
+  ActSpace *space;
+  ActSample samples[]; /* followed by their fields */
+};
+
 /* Starts the empty @self. */
 void act_history_begin (ActHistory *self, ActSpace *space);
 
 /* Returns: (transfer none): the `n` samples, valid while @self is unchanged */
-const ActSample *act_history_get_samples (const ActHistory *self);
+static inline const ActSample *
+act_history_get_samples (const ActHistory *self)
+{
+  return self->trail->samples;
+}
 
 /* Returns: (transfer none): the space that its samples are in */
-const ActSpace *act_history_get_space (const ActHistory *self);
+static inline const ActSpace *
+act_history_get_space (const ActHistory *self)
+{
+  return self->trail->space;
+}
 
 /* How many of its samples, the first apart, are later than @t. */
 guint act_history_count_after (const ActHistory *self, double t);

@@ -33,6 +33,20 @@ third_difference (const ActSample p[3], const ActSample *next)
 }
 
 static void
+add_to (const ActJitter *self, ActAverage *variance, double square, double least, guint axes)
+{
+  /* When all recent squares are large it is the estimate that is wrong, and it may rise at once. */
+  if (variance->count > 0)
+    square = MIN (square, CLIP * MAX (variance->mean, least)) / clipped_mean[axes];
+  act_average_add (variance, square, MEMORY);
+
+  /* With no prior, nothing clipped the first square, which may be of a wild fix. */
+  if (self->n + 1 == G_N_ELEMENTS (self->last) + ACT_JITTER_RECENT
+      && variance->count <= ACT_JITTER_RECENT)
+    variance->mean = MIN (variance->mean, FIRST_CLIP * least);
+}
+
+static void
 add_square (ActJitter *self, double square, guint axes)
 {
   double least = square;
@@ -40,16 +54,8 @@ add_square (ActJitter *self, double square, guint axes)
   self->recent[self->n % ACT_JITTER_RECENT] = square;
   for (guint i = 0; i < ACT_JITTER_RECENT; i++)
     least = MIN (least, self->recent[i]);
-
-  /* When all recent squares are large it is the estimate that is wrong, and it may rise at once. */
-  if (self->variance.count > 0)
-    square = MIN (square, CLIP * MAX (self->variance.mean, least)) / clipped_mean[axes];
-  act_average_add (&self->variance, square, MEMORY);
-
-  /* With no prior, nothing clipped the first square, which may be of a wild fix. */
-  if (self->n + 1 == G_N_ELEMENTS (self->last) + ACT_JITTER_RECENT
-      && self->variance.count <= ACT_JITTER_RECENT)
-    self->variance.mean = MIN (self->variance.mean, FIRST_CLIP * least);
+  add_to (self, &self->variance, square, least, axes);
+  add_to (self, &self->own, square, least, axes);
 }
 
 void

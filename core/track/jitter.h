@@ -10,6 +10,7 @@ G_BEGIN_DECLS
 /* Start it zeroed, with `variance` set to any prior. */
 typedef struct {
   ActAverage variance; /* on each axis */
+  ActAverage own;      /* the same without the prior */
   guint64 n;           /* samples seen */
   ActSample last[3];   /* the newest last */
   double recent[ACT_JITTER_RECENT];

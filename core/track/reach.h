@@ -42,7 +42,7 @@ act_reach_update (ActReach *self, ActReachPrior *prior, const ActFilter *filter,
                   const ActSample *sample)
 {
   /* Over a shorter stretch, noise or one late time stamp would set the record. */
-  const double least_length = 2 * ACT_BEYOND_NOISE * filter->noise;
+  const double least_length = 4 * ACT_BEYOND_NOISE * filter->noise;
   const guint least_steps = 3, scene_memory = 2048;
   double stretch = act_squared_distance (self->mark.position, sample->position);
 

@@ -2,7 +2,7 @@
  * between them. A U-turn slows down or is seen on its way across, and an object that goes to and
  * fro comes back on its own line. */
 #include "core/track/reversal.h"
-#include "core/track/line.h"
+#include "core/track/trend.h"
 #include "core/track/vector.h"
 
 /* A run is this many deviations of the noise long, within these numbers of samples. */
@@ -20,7 +20,7 @@
 
 /* The runs are this many deviations apart, and this share of that is crossed at once. */
 #define APART 4.0
-#define AT_ONCE 0.8
+#define AT_ONCE 0.75
 
 /* What is less than this share of a step is nothing. */
 #define SLIGHT 0.2
@@ -33,12 +33,12 @@
 #define ALIKE 0.15
 
 static gboolean
-is_run (const ActLine *line, const ActCourse *course)
+is_run (const ActTrend *line, const ActCourse *course)
 {
   double speed = sqrt (act_squared_length (line->velocity));
 
   return speed > FULL_SPEED * sqrt (course->reach.fastest)
-         && sqrt (act_line_scatter (line))
+         && sqrt (act_trend_scatter (line))
                 < SCATTER * course->filter.noise + BEND * speed * course->step.mean;
 }
 
@@ -57,11 +57,14 @@ measure_shift (const ActSample *split, guint n, const double *way)
 
 /* Whether the object got from the run @before to the run @after without making a turn. */
 static gboolean
-has_no_turn (const ActLine *before, const ActLine *after, const ActSample *split,
+has_no_turn (const ActTrend *before, const ActTrend *after, const ActSample *split,
              const ActCourse *course)
 {
   double way[ACT_MAX_AXES], aside[ACT_MAX_AXES], abreast[ACT_MAX_AXES];
-  double dt = split->t - split[-1].t, noise = course->filter.noise;
+  double dt = split->t - split[-1].t,
+         scatter = MAX (act_trend_scatter (before), act_trend_scatter (after));
+  /* A young track's noise is overestimated, the more so at a corner. */
+  double noise = MIN (course->filter.noise, SCATTER * sqrt (scatter));
   double stride = dt * act_direction (after->velocity, before->velocity, way) / 2;
   double ahead = measure_shift (split, before->n, way);
 
@@ -92,7 +95,7 @@ reverses_at (const ActCourse *course, const ActSample *split, guint n)
   if (act_dot (there, back) >= 0 || dt > TIME_ENOUGH)
     return FALSE;
 
-  ActLine before = act_line_fit (split - n, n), after = act_line_fit (split, n);
+  ActTrend before = act_trend_fit (split - n, n), after = act_trend_fit (split, n);
   act_blend (before.velocity, after.velocity, 0.5, ACT_MAX_AXES, sum);
   return is_run (&before, course) && is_run (&after, course)
          && 16 * act_squared_length (sum)
@@ -101,7 +104,7 @@ reverses_at (const ActCourse *course, const ActSample *split, guint n)
 }
 
 guint
-act_reversal_find (const ActCourse *course)
+act_reversal_find (const ActCourse *course, guint64 *judged)
 {
   if (!act_reach_is_real (&course->reach, course->filter.noise))
     return 0;
@@ -110,11 +113,11 @@ act_reversal_find (const ActCourse *course)
   double steps =
       RUN_LENGTH * course->filter.noise / (sqrt (course->reach.fastest) * course->step.mean);
   guint run = (guint) CLAMP (steps + 1, SHORTEST_RUN, LONGEST_RUN);
+  guint64 waiting = course->states - MIN (*judged, course->states);
+  guint longest = (guint) MIN (waiting, LONGEST_RUN + SHORTEST_RUN);
 
-  /* The noise is an estimate, and a run that shortens must not step over the place. */
-  for (guint n = run; n <= run + (run > SHORTEST_RUN || steps > 1)
-                      && 2 * n + SHORTEST_RUN <= course->history.n + 1;
-       n++)
+  *judged = MAX (*judged, course->states + 1 - MIN (run, course->states));
+  for (guint n = run; n <= longest && 2 * n + SHORTEST_RUN <= course->history.n + 1; n++)
     if (reverses_at (course, end - n, n))
       return n;
   return 0;

@@ -1,6 +1,6 @@
 #include "core/track/tracker.h"
 #include "core/base/error.h"
-#include "core/track/watch.h"
+#include "core/track/register.h"
 #include <math.h>
 
 /* A track is lost once unseen for this many of its steps, which lets an object pass behind
@@ -20,18 +20,6 @@
 /* Slots for the ids of tracks that were lost young. */
 #define N_GHOSTS 1024
 
-typedef struct {
-  const char *source, *id;
-} Key;
-
-typedef struct {
-  Key key;
-  gint64 deadline; /* it is lost at any later time */
-  gint64 due;      /* its place in the agenda: never after `deadline`, and seldom moved */
-  GSequenceIter *entry;
-  ActWatch watch;
-} Open;
-
 /* An id that reports far more seldom than the rest of its scene would be lost after every row.
  * Remembering when it was last seen lets it show its own sampling. */
 typedef struct {
@@ -49,9 +37,7 @@ struct _ActTracker {
   double interval; /* the first between the instants of a source that sees whole ones, or 0 */
   ActTrackerStats stats;
 
-  GHashTable *open;  /* the set of Open, by its Key */
-  GSequence *agenda; /* Open, by `due` and then by number */
-  gint64 next_due;   /* nothing is due before this */
+  ActRegister open;
   Ghost ghosts[N_GHOSTS];
 
   gboolean started; /* whether `time` is set */
@@ -67,32 +53,6 @@ struct _ActTracker {
   GQueue complete;
 };
 
-static guint
-key_hash (gconstpointer data)
-{
-  const Key *key = data;
-
-  return g_str_hash (key->id) + (key->source ? 31 * g_str_hash (key->source) : 0);
-}
-
-static gboolean
-key_equal (gconstpointer a, gconstpointer b)
-{
-  const Key *x = a, *y = b;
-
-  return x->source == y->source && strcmp (x->id, y->id) == 0;
-}
-
-static void
-open_free (gpointer data)
-{
-  Open *open = data;
-
-  g_sequence_remove (open->entry);
-  act_watch_clear (&open->watch);
-  g_free (open);
-}
-
 ActTracker *
 act_tracker_new (ActSpace *space, gboolean utc, double timeout)
 {
@@ -101,39 +61,18 @@ act_tracker_new (ActSpace *space, gboolean utc, double timeout)
   self->scene.space = act_space_ref (space);
   self->utc = utc;
   self->timeout = timeout;
-  self->open = g_hash_table_new_full (key_hash, key_equal, open_free, NULL);
-  self->agenda = g_sequence_new (NULL);
-  self->next_due = G_MAXINT64;
+  act_register_init (&self->open);
   return self;
 }
 
 void
 act_tracker_free (ActTracker *self)
 {
-  g_hash_table_unref (self->open);
-  g_sequence_free (self->agenda);
+  act_register_clear (&self->open);
   g_clear_pointer (&self->frame, act_frame_unref);
   g_queue_clear_full (&self->complete, (GDestroyNotify) act_frame_unref);
   act_space_unref (self->scene.space);
   g_free (self);
-}
-
-static int
-compare_due (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  const Open *x = a, *y = b;
-
-  if (x->due != y->due)
-    return x->due < y->due ? -1 : 1;
-  return x->watch.course.track->number < y->watch.course.track->number ? -1 : x != y;
-}
-
-static void
-reschedule (ActTracker *self, Open *open, gint64 due)
-{
-  open->due = due;
-  g_sequence_sort_changed (open->entry, compare_due, NULL);
-  self->next_due = MIN (self->next_due, due);
 }
 
 static double
@@ -160,7 +99,7 @@ patience (const ActTracker *self, const ActCourse *course)
 }
 
 static void
-renew (ActTracker *self, Open *open)
+renew (ActTracker *self, ActOpenTrack *open)
 {
   double wait = patience (self, &open->watch.course) * ACT_SECOND;
 
@@ -168,56 +107,44 @@ renew (ActTracker *self, Open *open)
       || __builtin_add_overflow (open->watch.last_heard, (gint64) wait, &open->deadline))
     open->deadline = G_MAXINT64;
   if (open->deadline < open->due)
-    reschedule (self, open, open->deadline);
+    act_register_reschedule (&self->open, open, open->deadline);
 }
 
 static void
 renew_all (ActTracker *self)
 {
-  GHashTableIter iter;
-  gpointer open;
-
-  g_hash_table_iter_init (&iter, self->open);
-  while (g_hash_table_iter_next (&iter, &open, NULL))
-    renew (self, open);
+  for (const GList *link = self->open.order.head; link; link = link->next)
+    renew (self, link->data);
 }
 
 static void
-end_track (ActTracker *self, Open *open, ActEndReason reason)
+end_track (ActTracker *self, ActOpenTrack *open, ActEndReason reason)
 {
   act_watch_end (&open->watch, &self->scene, reason, self->frame);
-  g_hash_table_remove (self->open, open);
+  act_register_remove (&self->open, open);
 }
 
 static void
-lose_track (ActTracker *self, Open *open)
+lose_track (ActTracker *self, ActOpenTrack *open)
 {
-  guint hash = key_hash (open);
+  guint hash = act_track_key_hash (open);
 
   if (open->watch.course.states < YOUNG)
     self->ghosts[hash % N_GHOSTS] = (Ghost){ hash, TRUE, open->watch.course.last_seen };
   end_track (self, open, ACT_END_LOST);
 }
 
-static Open *
-first_due (const ActTracker *self)
-{
-  GSequenceIter *first = g_sequence_get_begin_iter (self->agenda);
-
-  return g_sequence_iter_is_end (first) ? NULL : g_sequence_get (first);
-}
-
 static void
 expire (ActTracker *self)
 {
-  Open *open;
+  ActOpenTrack *open;
 
-  while ((open = first_due (self)) && open->due < self->time)
+  while ((open = act_register_get_first (&self->open)) && open->due < self->time)
     if (open->due < open->deadline)
-      reschedule (self, open, open->deadline);
+      act_register_reschedule (&self->open, open, open->deadline);
     else
       lose_track (self, open);
-  self->next_due = open ? open->due : G_MAXINT64;
+  self->open.next_due = open ? open->due : G_MAXINT64;
 }
 
 static void
@@ -244,7 +171,7 @@ begin_frame (ActTracker *self, gint64 time)
   self->news.due = FALSE;
   self->started = TRUE;
   self->time = time;
-  if (self->next_due < time)
+  if (self->open.next_due < time)
     expire (self);
 }
 
@@ -261,18 +188,15 @@ reserve_state (ActTracker *self)
   return &frame->states[frame->n_states];
 }
 
-static Open *
+static ActOpenTrack *
 begin_track (ActTracker *self, const ActObservation *observation, ActState *state)
 {
-  Open *open = g_new (Open, 1);
+  ActOpenTrack *open = g_new (ActOpenTrack, 1);
 
   act_watch_begin (&open->watch, &self->scene, observation, self->frame, state);
-  open->key = (Key){ observation->source, open->watch.course.track->id };
-  open->due = G_MAXINT64;
-  open->entry = g_sequence_append (self->agenda, open);
-  g_hash_table_add (self->open, open);
+  act_register_add (&self->open, open);
 
-  guint hash = key_hash (open);
+  guint hash = act_track_key_hash (open);
   Ghost *ghost = &self->ghosts[hash % N_GHOSTS];
   if (ghost->used && ghost->hash == hash) {
     open->watch.course.hole = act_seconds_between (ghost->last_seen, observation->time);
@@ -295,22 +219,21 @@ check (const ActTracker *self, const ActObservation *observation, GError **error
 
 /* Returns: whether @state was filled */
 static gboolean
-continue_track (ActTracker *self, Open *open, const ActObservation *observation, ActState *state)
+continue_track (ActTracker *self, ActOpenTrack *open, const ActObservation *observation,
+                ActState *state)
 {
   guint64 tracks = self->scene.tracks;
   gboolean filled =
       act_watch_continue (&open->watch, &self->scene, observation, self->frame, state);
 
-  if (self->scene.tracks != tracks) {
-    open->key.id = open->watch.course.track->id;
-    reschedule (self, open, open->due);
-  }
+  if (self->scene.tracks != tracks)
+    act_register_update (&self->open, open);
   return filled;
 }
 
 /* Adds the state of @observation to the frame. @open is its track so far, or %NULL. */
 static void
-add_state (ActTracker *self, Open *open, const ActObservation *observation)
+add_state (ActTracker *self, ActOpenTrack *open, const ActObservation *observation)
 {
   gboolean knew_sampling = self->scene.first_step.count > 0;
   ActState *state = reserve_state (self);
@@ -329,8 +252,9 @@ act_tracker_observe (ActTracker *self, const ActObservation *observation, GError
   if (!self->frame || observation->time > self->time)
     begin_frame (self, observation->time);
 
-  Open *open = g_hash_table_lookup (self->open, &(Key){ observation->source, observation->id });
-  if (!open && g_hash_table_size (self->open) == ACT_MAX_OPEN_TRACKS) {
+  ActOpenTrack *open =
+      act_register_find (&self->open, &(ActTrackKey){ observation->source, observation->id });
+  if (!open && self->open.order.length == ACT_MAX_OPEN_TRACKS) {
     g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT,
                  "more than %d tracks are open at once; do the rows of one object share an id?",
                  ACT_MAX_OPEN_TRACKS);
@@ -355,12 +279,8 @@ act_tracker_advance (ActTracker *self, gint64 time)
 gboolean
 act_tracker_is_empty_at (const ActTracker *self, gint64 time)
 {
-  GHashTableIter iter;
-  gpointer open;
-
-  g_hash_table_iter_init (&iter, self->open);
-  while (g_hash_table_iter_next (&iter, &open, NULL))
-    if (((Open *) open)->deadline >= time)
+  for (const GList *link = self->open.order.head; link; link = link->next)
+    if (((const ActOpenTrack *) link->data)->deadline >= time)
       return FALSE;
   return TRUE;
 }
@@ -368,15 +288,15 @@ act_tracker_is_empty_at (const ActTracker *self, gint64 time)
 void
 act_tracker_finish (ActTracker *self, ActEndReason reason)
 {
-  Open *open;
+  ActOpenTrack *open;
 
   /* Events come before states, so the ends need a frame after that of the last states. */
-  if (first_due (self))
+  if (act_register_get_first (&self->open))
     begin_frame (self, self->time);
-  while ((open = first_due (self)))
+  while ((open = act_register_get_first (&self->open)))
     if (open->due < G_MAXINT64) {
       /* With all due alike, the agenda is in the order of the tracks' numbers. */
-      reschedule (self, open, G_MAXINT64);
+      act_register_reschedule (&self->open, open, G_MAXINT64);
     } else {
       double step = act_course_get_step (&open->watch.course, &self->scene);
       double unseen = act_seconds_between (open->watch.last_heard, self->time);
@@ -463,6 +383,6 @@ act_tracker_get_stats (const ActTracker *self)
 
   stats.tracks = self->scene.tracks;
   stats.wild = self->scene.wild;
-  stats.open = g_hash_table_size (self->open);
+  stats.open = self->open.order.length;
   return stats;
 }

@@ -2,8 +2,8 @@
  * tell what it was: a wild fix if they come back, and another object if they stay with it. */
 #include "core/track/watch.h"
 #include "core/track/leap.h"
-#include "core/track/line.h"
 #include "core/track/reversal.h"
+#include "core/track/trend.h"
 #include <math.h>
 
 /* Observations that agree make an object once there are this many. Fewer may all be wild. */
@@ -11,6 +11,9 @@
 
 /* After this many doubts in a row, the track is gone whether or not they agree. */
 #define MOST_DOUBTS 16
+
+/* Their speed counts less this many deviations, or noise would explain any leap. */
+#define SURELY 3
 
 /* A journey is over after a stay of this many seconds, which no queue lasts, and this many steps.
  */
@@ -42,6 +45,7 @@ open_track (const Pass *pass, gint64 start)
   act_frame_insert_event (pass->frame, -1, ACT_EVENT_TRACK_START, start, track,
                           observation->class_name);
   memset (&pass->self->stay, 0, sizeof pass->self->stay);
+  pass->self->judged = 0;
 }
 
 void
@@ -121,7 +125,9 @@ believe_held (const Pass *pass, gboolean same)
 static gboolean
 is_same_object (const Pass *pass, const ActSample *held, guint n)
 {
-  double speed = sqrt (act_squared_length (act_line_fit (held, n).velocity));
+  ActTrend line = act_trend_fit (held, n);
+  double doubt = n > 1 ? SURELY * pass->course->filter.noise / sqrt (line.spread) : 0;
+  double speed = MAX (sqrt (act_squared_length (line.velocity)) - doubt, 0);
 
   return !act_leap_is_doubtful (pass->course, pass->scene, held, speed)
          || (pass->course->states >= CONVINCING
@@ -225,7 +231,7 @@ look_back (const Pass *pass)
   if (course->states < ACT_YOUTH && course->history.n + 1 >= CONVINCING)
     review_youth (pass, &sample);
 
-  guint reversed = act_reversal_find (course);
+  guint reversed = act_reversal_find (course, &pass->self->judged);
   if (reversed > 0)
     split_off (pass, ACT_END_JUMP, reversed);
   else if (sets_off (pass, &sample))

@@ -7,6 +7,7 @@ typedef struct {
   gint64 last_heard; /* the time of its last observation, believed or not */
   ActHistory held;   /* doubtful observations that agree with each other, on the course's clock */
   guint doubts;      /* doubtful ones in a row */
+  guint64 judged;    /* for act_reversal_find() */
   struct {
     ActSample arrival; /* at the place where the object now is */
     double until;      /* when it was last there */

@@ -36,6 +36,8 @@ measure_extent (const Rig *rig, guint index)
   return act_path_extent (path);
 }
 
+#define SEEDS 10
+
 typedef void (*Scene) (Rig *rig, const Sampling *how);
 
 static void
@@ -44,8 +46,8 @@ test_every_way (gconstpointer scene)
   static const double STEPS[] = { 1.0 / 60, 0.04, 0.1, 0.2, 0.5, 1 }, NOISES[] = { 0, 0.3, 1, 2 };
   static const double UNITS[] = { 1, 0.1, 1.0 / 640, 1e4 };
 
-  for (guint i = 0; i < G_N_ELEMENTS (STEPS) * G_N_ELEMENTS (NOISES); i++) {
-    Sampling how = { STEPS[i / 4], NOISES[i % 4], UNITS[(i + i / 4) % 4] };
+  for (guint i = 0; i < SEEDS * G_N_ELEMENTS (STEPS) * G_N_ELEMENTS (NOISES); i++) {
+    Sampling how = { STEPS[i / 4 % 6], NOISES[i % 4], UNITS[(i + i / 4) % 4] };
     g_auto (Rig) rig = rig_new (how.noise * how.unit, 0);
     g_rand_set_seed (rig.random, i);
     g_test_message ("step %g, noise %g, unit %g", how.step, how.noise, how.unit);

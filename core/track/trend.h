@@ -9,13 +9,13 @@ typedef struct {
   guint n;
   double spread;   /* sum of the squared times from the centre; 0 for one sample */
   double residual; /* sum of the squared distances from the line */
-} ActLine;
+} ActTrend;
 
 /* @n is at least 1. One sample gives no velocity. */
-ActLine act_line_fit (const ActSample *samples, guint n);
+ActTrend act_trend_fit (const ActSample *samples, guint n);
 
 static inline void
-act_line_position_at (const ActLine *self, double t, double position[ACT_MAX_AXES])
+act_trend_position_at (const ActTrend *self, double t, double position[ACT_MAX_AXES])
 {
   for (guint a = 0; a < ACT_MAX_AXES; a++)
     position[a] = self->centre.position[a] + (t - self->centre.t) * self->velocity[a];
@@ -23,7 +23,7 @@ act_line_position_at (const ActLine *self, double t, double position[ACT_MAX_AXE
 
 /* The variance of a sample about the line, on each axis of a plane. */
 static inline double
-act_line_scatter (const ActLine *self)
+act_trend_scatter (const ActTrend *self)
 {
   return self->n > 2 ? self->residual / (2 * (self->n - 2)) : 0;
 }

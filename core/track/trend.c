@@ -1,9 +1,9 @@
-#include "core/track/line.h"
+#include "core/track/trend.h"
 
-ActLine
-act_line_fit (const ActSample *samples, guint n)
+ActTrend
+act_trend_fit (const ActSample *samples, guint n)
 {
-  ActLine self = { .n = n };
+  ActTrend self = { .n = n };
 
   for (const ActSample *s = samples; s < samples + n; s++) {
     self.centre.t += s->t;

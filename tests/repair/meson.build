@@ -1,0 +1,2 @@
+programs = ['faults', 'repairer']
+needs = [support_dep]
