@@ -56,6 +56,6 @@ meson.override_dependency('gstreamer-act-embed-1.0', embed_dep)
 meson.override_find_program('act-model', act_model)
 meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir() / 'plugin'}, method: 'prepend')
 
-if not meson.is_subproject()
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
