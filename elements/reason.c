@@ -29,7 +29,7 @@ compile (GstActReason *self, const char *text, const char *path, GError **error)
     g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING, "give rules or rules-file, not both");
     return NULL;
   }
-  if (path && !g_file_get_contents (path, &contents, &length, error))
+  if (path && !(contents = act_rules_read_file (path, &length, error)))
     return NULL;
   if (path)
     source = (ActRulesSource){ contents, (gssize) length, path, .inherited = source.inherited };

@@ -1,4 +1,5 @@
 #include "core/logic/lexer.h"
+#include <gio/gio.h>
 #include <math.h>
 #include <string.h>
 
@@ -84,6 +85,19 @@ read_token (ActLexer *self, Cursor *cursor)
   cursor->brackets += (*start == '(' || *start == '[') - (*start == ')' || *start == ']');
   advance (cursor, end + quoted);
   g_array_append_val (self->tokens, token);
+}
+
+char *
+act_rules_read_file (const char *path, gsize *length, GError **error)
+{
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+  g_autoptr (GInputStream) stream = (GInputStream *) g_file_read (file, NULL, error);
+  g_autofree char *text = g_malloc (ACT_MAX_RULES_LENGTH + 1);
+
+  if (!stream
+      || !g_input_stream_read_all (stream, text, ACT_MAX_RULES_LENGTH + 1, length, NULL, error))
+    return NULL;
+  return g_steal_pointer (&text);
 }
 
 void

@@ -116,6 +116,11 @@ typedef struct {
   const char *const *inherited; /* (nullable): lists of constraints whose names the text may use */
 } ActRulesSource;
 
+/* Reads no more of a file than it takes to see that it is too long.
+ *
+ * Returns: (transfer full) (nullable): its text, of @length bytes and with no NUL added */
+char *act_rules_read_file (const char *path, gsize *length, GError **error);
+
 /* Returns: (transfer full) (nullable): the rules, or %NULL with the line and column of a mistake */
 ActRules *act_rules_parse (const ActRulesSource *source, GError **error);
 void act_rules_free (ActRules *self);

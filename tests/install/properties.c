@@ -5,7 +5,8 @@
 
 /* Units, and the ways of saying that a number is a count or a fraction. */
 #define UNITS                                                                                      \
-  "\\b((milli|nano)?seconds?|minutes|pixels|(mega)?bytes|blocks|how many|share|probability)\\b"
+  "\\b((milli|nano)?seconds?|minutes|pixels|(mega)?bytes|blocks|servers|how "                      \
+  "many|share|probability)\\b"
 
 static gboolean
 needs_unit (const GParamSpec *spec)

@@ -135,6 +135,17 @@ test_limits_are_refused (void)
 }
 
 static void
+test_an_endless_file_is_refused (void)
+{
+  gsize length;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = act_rules_read_file ("/dev/zero", &length, &error);
+
+  g_assert_null (act_rules_parse (&(ActRulesSource){ text, (gssize) length, "zero" }, &error));
+  act_assert_contains (error->message, "bytes long");
+}
+
+static void
 test_damaged_rules_are_read_or_refused (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (5);
@@ -159,6 +170,7 @@ main (int argc, char **argv)
   g_test_add_func ("/language/mistakes", test_a_mistake_gets_its_place_and_a_suggestion);
   g_test_add_func ("/language/units", test_units_and_points_must_suit_the_stream);
   g_test_add_func ("/language/limits", test_limits_are_refused);
+  g_test_add_func ("/language/endless-file", test_an_endless_file_is_refused);
   g_test_add_func ("/language/damage", test_damaged_rules_are_read_or_refused);
   return g_test_run ();
 }

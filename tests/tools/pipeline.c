@@ -56,7 +56,9 @@ test_settings_reach_their_elements (void)
 {
   const char *rows = act_test_write ("day.csv", "Picture (no.),car,x,y\n0,7,0,0\n50,7,1,0\n");
 
-  run (0, rows, "fps=25", "columns=frame=Picture (no.),id=car", "interval=7", "--all-events");
+  spawn (0, "/bin/gzip", (const char *[]){ rows, NULL });
+  run (0, act_test_path ("day.csv.gz"), "fps=25", "columns=frame=Picture (no.),id=car",
+       "interval=7", "--all-events");
   act_assert_contains (read_result ("day-1/events.jsonl"), "\"prediction\",\"t\":2,\"id\":\"7\"");
   act_assert_contains (read_result ("day-1/counts.csv"), "0:00:00,0:00:07,");
 }
