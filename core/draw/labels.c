@@ -69,6 +69,21 @@ draw_pill (cairo_t *cr, Box box, ActColour fill, ActColour rim)
   cairo_stroke (cr);
 }
 
+static void
+draw_sign (cairo_t *cr, Box box, ActDot anchor, ActColour colour)
+{
+  act_pen_set_colour (cr, colour, 1.0);
+  cairo_move_to (cr, anchor.x, anchor.y);
+  cairo_line_to (cr, CLAMP (anchor.x, box.centre.x - box.half.x, box.centre.x + box.half.x),
+                 CLAMP (anchor.y, box.centre.y - box.half.y, box.centre.y + box.half.y));
+  cairo_set_line_width (cr, 1.2);
+  cairo_stroke (cr);
+  cairo_arc (cr, anchor.x, anchor.y, 2.5, 0.0, 2.0 * G_PI);
+  cairo_rectangle (cr, box.centre.x - box.half.x, box.centre.y - box.half.y, 2.0 * box.half.x,
+                   2.0 * box.half.y);
+  cairo_fill (cr);
+}
+
 /* Three quarters as bright: thin text needs more contrast than a line. */
 static ActColour
 darken (ActColour colour)
@@ -103,7 +118,10 @@ act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot aw
   ActColour ink = label->filled ? ACT_COLOUR_WHITE : label->colour;
   box.is_label = TRUE;
   g_array_append_val (self->boxes, box);
-  draw_pill (self->cr, box, ground, ink);
+  if (label->is_sign)
+    draw_sign (self->cr, box, anchor, ground);
+  else
+    draw_pill (self->cr, box, ground, ink);
   act_pen_write (self->cr, (ActDot){ box.centre.x - 0.5 * width, box.centre.y },
                  label->filled ? ink : darken (ink), text);
   return TRUE;

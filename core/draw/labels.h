@@ -8,7 +8,8 @@ typedef struct _ActLabels ActLabels;
 typedef struct {
   const char *text; /* UTF-8; a long one is shortened */
   ActColour colour;
-  gboolean filled; /* white on the colour, not the colour on white */
+  gboolean filled;  /* white on the colour, not the colour on white */
+  gboolean is_sign; /* it has corners, and a line to its anchor */
 } ActLabel;
 
 /* Returns: (transfer full): labels in a font of @size, kept within the clip of @cr */

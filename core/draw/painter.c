@@ -38,6 +38,13 @@ rib_at (const ActPainter *self, const ActFigure *figure, double share)
 void
 act_paint_area (const ActPainter *self, const ActFigure *figure)
 {
+  /* A ribbon that its own middle line would hide costs much, and shows nothing. */
+  double widest = 0.0;
+  for (guint i = 0; i < figure->line->n; i++)
+    widest = MAX (widest, figure->line->points[i].width);
+  if (2.0 * ACT_RIBBON_DEVIATIONS * widest * act_view_scale (self->view) < 2.0 * self->size)
+    return;
+
   act_ribbon_trace_area (self->cr, figure->line, self->view);
   act_pen_set_colour (self->cr, figure->colour,
                       self->tint * (0.03 + 0.27 * prominence (self, figure)));

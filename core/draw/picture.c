@@ -1,5 +1,6 @@
 #include "core/draw/picture.h"
 #include "core/base/error.h"
+#include "core/draw/gallery.h"
 #include "core/draw/palette.h"
 #include <cairo-svg.h>
 #include <math.h>
@@ -19,6 +20,15 @@
 /* This share of the tracks' samples may lie off each edge, so that one wild fix does not shrink
  * the scene to a dot. */
 #define OUTLYING_SHARE 0.002
+
+/* The busy part of a scene leaves this share of the evidence off each edge, and then has this share
+ * of its size added on each. It is shown alone if that makes it this many times larger. */
+#define QUIET_SHARE 0.1
+#define BUSY_MARGIN 0.25
+#define WORTH_CROPPING 2.5
+
+/* Fewer activities than this can be read however they lie. */
+#define MIN_TO_CROP 50
 
 typedef struct {
   double low, high;
@@ -91,30 +101,77 @@ find_range (const ActPicture *self, guint axis)
   return range.low <= range.high ? range : (Range){ 0.0, 1.0 };
 }
 
+/* Each activity counts by its evidence, however long it is. */
+static Range
+find_busy_range (const ActMap *map, guint axis)
+{
+  typedef struct {
+    double value, weight;
+  } Spot;
+  g_autoptr (GArray) spots = g_array_new (FALSE, FALSE, sizeof (Spot));
+  double total = 0.0, passed = 0.0;
+  for (const ActMapActivity *a = map->activities; a < map->activities + map->n_activities; a++) {
+    total += a->evidence;
+    for (guint j = 0; j < a->line.n; j++)
+      g_array_append_vals (spots,
+                           &(Spot){ a->line.points[j].position[axis], a->evidence / a->line.n }, 1);
+  }
+  g_array_sort (spots, by_value);
+
+  Range range = { INFINITY, -INFINITY };
+  for (guint i = 0; i < spots->len && passed < (1.0 - QUIET_SHARE) * total; i++)
+    if ((passed += g_array_index (spots, Spot, i).weight) > QUIET_SHARE * total)
+      include (&range, g_array_index (spots, Spot, i).value, 0.0);
+  return range;
+}
+
+/* Narrows @x and @y to the busy part, if that is worth it. Returns: whether it was */
+static gboolean
+crop (const ActPicture *self, Range *x, Range *y)
+{
+  if (self->whole || self->centre || self->frame || self->map->n_activities < MIN_TO_CROP)
+    return FALSE;
+  Range busy[] = { find_busy_range (self->map, 0), find_busy_range (self->map, 1) };
+  double extent = MAX (busy[0].high - busy[0].low, busy[1].high - busy[1].low);
+  double margin = BUSY_MARGIN * extent;
+  if (!(extent > 0.0)
+      || WORTH_CROPPING * (extent + 2.0 * margin) > MAX (x->high - x->low, y->high - y->low))
+    return FALSE;
+  *x = (Range){ busy[0].low - margin, busy[0].high + margin };
+  *y = (Range){ busy[1].low - margin, busy[1].high + margin };
+  return TRUE;
+}
+
 ActPage
 act_picture_lay_out (const ActPicture *self)
 {
   Range x = find_range (self, 0), y = find_range (self, 1);
+  gboolean is_cropped = crop (self, &x, &y);
   double extent = MAX (x.high - x.low, y.high - y.low);
   double scale = SCENE_SIZE / (extent > 0.0 ? extent : 1.0);
   ActPage page = { .width = (int) MAX (scale * (x.high - x.low) + 2.0 * MARGIN, MIN_WIDTH),
-                   .height = (int) (scale * (y.high - y.low) + 2.0 * (MARGIN + BAND)) };
+                   .height = (int) (scale * (y.high - y.low) + 2.0 * (MARGIN + BAND)),
+                   .is_cropped = is_cropped };
 
   cairo_matrix_init_translate (&page.view, 0.5 * page.width, 0.5 * page.height);
   cairo_matrix_scale (&page.view, scale, self->flip_y ? scale : -scale);
   cairo_matrix_translate (&page.view, -0.5 * (x.low + x.high), -0.5 * (y.low + y.high));
+  if (self->subject == ACT_DRAW_ROUTES && !self->centre)
+    page.gallery = (int) act_gallery_measure (self->map, page.width);
+  page.height += page.gallery;
   return page;
 }
 
 static void
-draw_title (const ActPicture *self, cairo_t *cr)
+draw_title (const ActPicture *self, const ActPage *page, cairo_t *cr)
 {
   ActDot at = { INDENT, 0.5 * BAND };
 
   act_pen_set_font (cr, 18.0, TRUE);
   at.x = act_pen_write (cr, at, ACT_COLOUR_INK, self->title) + INDENT;
   act_pen_set_font (cr, 14.0, FALSE);
-  act_pen_write (cr, at, ACT_COLOUR_GREY, self->subtitle);
+  at.x = act_pen_write (cr, at, ACT_COLOUR_GREY, self->subtitle) + INDENT;
+  act_pen_write (cr, at, ACT_COLOUR_STOP, page->is_cropped ? "busiest part only" : "");
 }
 
 /* Names the symbol at @at. Returns: where the next one goes */
@@ -201,18 +258,19 @@ draw_frame (const ActPicture *self, const ActPage *page, cairo_t *cr)
 void
 act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
 {
-  double footer = page->height - 0.5 * BAND;
+  cairo_rectangle_t scene = { 0.0, BAND, page->width, page->height - page->gallery - 2.0 * BAND };
+  double footer = scene.height + 1.5 * BAND;
 
   act_pen_set_colour (cr, COLOUR_BAND, 1.0);
   cairo_paint (cr);
-  draw_title (self, cr);
+  draw_title (self, page, cr);
   act_pen_set_font (cr, 13.0, FALSE);
   draw_key (self, cr, (ActDot){ INDENT + 8.0, footer });
   act_picture_draw_scale_bar (self, cr, (ActDot){ page->width - INDENT, footer },
                               act_view_scale (&page->view));
 
   cairo_save (cr);
-  cairo_rectangle (cr, 0.0, BAND, page->width, page->height - 2.0 * BAND);
+  cairo_rectangle (cr, scene.x, scene.y, scene.width, scene.height);
   cairo_clip (cr);
   act_pen_set_colour (cr, ACT_COLOUR_WHITE, 1.0);
   cairo_paint (cr);
@@ -220,6 +278,13 @@ act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
     draw_frame (self, page, cr);
   act_draw_tracks (cr, &page->view, self->paths);
   act_draw_map (cr, &page->view, self->map, self->subject);
+  cairo_restore (cr);
+  if (page->gallery == 0)
+    return;
+
+  cairo_save (cr);
+  cairo_translate (cr, 0.0, page->height - page->gallery);
+  act_gallery_draw (cr, self->map, &page->view, &scene);
   cairo_restore (cr);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   gboolean flip_y;      /* y grows downwards, as in an image */
   const double *centre; /* of a square of side `span` to show, or %NULL for the whole scene */
   double span;
+  gboolean whole;         /* even if most traffic is in a small part of the scene */
   cairo_surface_t *frame; /* a camera's image to draw over, from the origin; or %NULL */
   ActDot frame_size;      /* in the map's units, or zero if those are its pixels */
   const char *title;      /* UTF-8 */
@@ -21,10 +22,12 @@ typedef struct {
 typedef struct {
   int width, height;
   cairo_matrix_t view;
+  int gallery;         /* the height of what follows the map and its key */
+  gboolean is_cropped; /* to where most traffic is */
 } ActPage;
 
 /* Shapes the page to the scene, which by default is all of the map, and all but the outermost bits
- * of the tracks. */
+ * of the tracks; or, if that would make most traffic too small to read, the part that has it. */
 ActPage act_picture_lay_out (const ActPicture *self);
 
 void act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr);

@@ -1,5 +1,4 @@
 #include "core/draw/scene.h"
-#include "core/draw/painter.h"
 #include "core/draw/palette.h"
 #include <math.h>
 
@@ -18,9 +17,16 @@
 
 /* More labels than this would hide the map. */
 #define MAX_NAMES 48
+#define MAX_ZONE_NAMES 32
 #define MAX_WAITS 10
 
+/* Pixels. A track's finer detail cannot be seen, and would be most of the work on a large map. */
+#define LEAST_STEP 2.0
+
 #define MIN_ZONE_RADIUS 7.0
+
+/* The step in the length of the line from a zone to its label. */
+#define LEADER 30.0
 
 /* A backdrop must not hide what moves on it. Its arrows are this much smaller, only so many of the
  * busiest activities have them, and when some go without, only a few are named. */
@@ -40,9 +46,13 @@ act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths
   act_pen_set_colour (cr, ACT_COLOUR_GREY, CLAMP (100.0 / (paths->len + 1.0), 0.02, 0.3));
   for (guint i = 0; i < paths->len; i++) {
     const ActPath *path = paths->pdata[i];
+    ActDot last = { INFINITY, INFINITY };
     for (guint j = 0; j < path->n; j++) {
       ActDot dot = act_view_place (view, path->samples[j].position);
+      if (j + 1 < path->n && fabs (dot.x - last.x) + fabs (dot.y - last.y) < LEAST_STEP)
+        continue;
       cairo_line_to (cr, dot.x, dot.y);
+      last = dot;
     }
     cairo_stroke (cr);
   }
@@ -62,9 +72,23 @@ by_falling_traffic (gconstpointer a, gconstpointer b)
   return (traffic (a) < traffic (b)) - (traffic (a) > traffic (b));
 }
 
-/* Returns: (transfer full) (element-type ActFigure): the busiest first */
-static GArray *
-list_figures (const ActMap *map, ActDrawSubject subject)
+/* The lanes of one route share a colour. */
+static void
+choose_colours (GArray *figures, const cairo_matrix_t *view)
+{
+  g_autofree ActPalette *palette = g_new0 (ActPalette, 1);
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_int_hash, g_int_equal);
+  for (guint i = 0; i < figures->len; i++) {
+    ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    const ActFigure *first = g_hash_table_lookup (firsts, &figure->id);
+    figure->colour =
+        first ? first->colour : act_palette_choose (palette, figure->id, figure->line, view);
+    g_hash_table_insert (firsts, &figure->id, figure);
+  }
+}
+
+GArray *
+act_draw_list_figures (const ActMap *map, ActDrawSubject subject, const cairo_matrix_t *view)
 {
   GArray *figures = g_array_new (FALSE, FALSE, sizeof (ActFigure));
 
@@ -80,17 +104,8 @@ list_figures (const ActMap *map, ActDrawSubject subject)
       g_array_append_val (figures, figure);
   }
   g_array_sort (figures, by_falling_traffic);
+  choose_colours (figures, view);
   return figures;
-}
-
-static void
-choose_colours (GArray *figures, const cairo_matrix_t *view)
-{
-  g_autofree ActPalette *palette = g_new0 (ActPalette, 1);
-  for (guint i = 0; i < figures->len; i++) {
-    ActFigure *figure = &g_array_index (figures, ActFigure, i);
-    figure->colour = act_palette_choose (palette, figure->id, figure->line, view);
-  }
 }
 
 /* How many ribbons would lie on each other if they were spread evenly over the picture. */
@@ -177,32 +192,74 @@ draw_zone (const ActPainter *self, const ActMapZone *zone)
                 zone->is_exit);
 }
 
-/* Tries around the rim, beginning on the side that faces away from the middle of the picture. */
-static void
+/* Tries all around, beginning on the side that faces away from the middle of the picture. Zones
+ * overlap, so a line joins each to its label. */
+static gboolean
 label_zone (const ActPainter *self, const ActMapZone *zone)
 {
   static const int eighths[] = { 0, 1, -1, 2, -2, 3, -3, 4 };
-  g_autofree char *text = g_strdup_printf ("%s %u", zone->is_exit ? "out" : "in", zone->id);
-  ActLabel label = { text, zone->is_exit ? ACT_COLOUR_EXIT : ACT_COLOUR_ENTRY, FALSE };
+  g_autofree char *text = g_strdup_printf ("%s %u%s%s", zone->is_exit ? "out" : "in", zone->id,
+                                           zone->name ? " " : "", zone->name ? zone->name : "");
+  ActLabel label = { text, zone->is_exit ? ACT_COLOUR_EXIT : ACT_COLOUR_ENTRY, TRUE, TRUE };
   ActDot centre = act_view_place (self->view, zone->centre), low, high;
+  if (!cairo_in_clip (self->cr, centre.x, centre.y))
+    return FALSE;
 
   cairo_clip_extents (self->cr, &low.x, &low.y, &high.x, &high.y);
   double outwards = atan2 (2.0 * centre.y - low.y - high.y, 2.0 * centre.x - low.x - high.x);
-  for (guint i = 0; i < G_N_ELEMENTS (eighths); i++) {
-    double angle = outwards + eighths[i] * G_PI_4;
+  double nearest = CLAMP (zone_radius (self, zone), LEADER / 2, LEADER);
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (eighths); i++) {
+    guint ring = i / G_N_ELEMENTS (eighths);
+    double angle = outwards + eighths[i % G_N_ELEMENTS (eighths)] * G_PI_4;
     if (act_labels_try (self->labels, &label, centre, (ActDot){ cos (angle), sin (angle) },
-                        zone_radius (self, zone)))
-      return;
+                        nearest + ring * LEADER))
+      return TRUE;
   }
+  return FALSE;
+}
+
+static int
+by_importance (gconstpointer a, gconstpointer b)
+{
+  const ActMapZone *x = a, *y = b;
+  if (!x->name != !y->name)
+    return x->name ? -1 : 1;
+  return (x->evidence < y->evidence) - (x->evidence > y->evidence);
+}
+
+static void
+label_zones (const ActPainter *self, const ActMap *map)
+{
+  g_autoptr (GArray) zones = g_array_new (FALSE, FALSE, sizeof (ActMapZone));
+  g_array_append_vals (zones, map->zones, map->n_zones);
+  g_array_sort (zones, by_importance);
+  for (guint i = 0; i < MIN (zones->len, MAX_ZONE_NAMES); i++)
+    act_labels_avoid (self->labels,
+                      act_view_place (self->view, g_array_index (zones, ActMapZone, i).centre),
+                      MIN_ZONE_RADIUS);
+  for (guint i = 0, drawn = 0; i < zones->len && drawn < MAX_ZONE_NAMES; i++)
+    drawn += label_zone (self, &g_array_index (zones, ActMapZone, i));
+}
+
+/* What a user has named is labelled before all else. */
+static gboolean
+label_if_named (const ActPainter *self, const ActFigure *figure)
+{
+  return figure->name && act_paint_name (self, figure);
+}
+
+static gboolean
+label_if_nameless (const ActPainter *self, const ActFigure *figure)
+{
+  return !figure->name && act_paint_name (self, figure);
 }
 
 void
 act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActDrawSubject subject)
 {
-  g_autoptr (GArray) figures = list_figures (map, subject);
+  g_autoptr (GArray) figures = act_draw_list_figures (map, subject, view);
   ActPainter painter = { cr, view };
 
-  choose_colours (figures, view);
   adapt (&painter, figures);
   g_autoptr (ActLabels) labels = act_labels_new (cr, 5.0 + 7.0 * painter.size);
   painter.labels = labels;
@@ -218,10 +275,11 @@ act_draw_map (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActDra
   paint (&painter, figures, act_paint_start, MIN_DECORATED_LENGTH);
   paint (&painter, figures, act_paint_arrows, MIN_DECORATED_LENGTH);
 
-  annotate (&painter, figures, act_paint_name, MAX_NAMES);
-  for (guint i = 0; i < map->n_zones; i++)
-    label_zone (&painter, &map->zones[i]);
-  annotate (&painter, figures, act_paint_wait, MAX_WAITS);
+  label_zones (&painter, map);
+  annotate (&painter, figures, label_if_named, MAX_NAMES);
+  annotate (&painter, figures, label_if_nameless, MAX_NAMES);
+  if (subject == ACT_DRAW_ACTIVITIES)
+    annotate (&painter, figures, act_paint_wait, MAX_WAITS);
   cairo_restore (cr);
 }
 
@@ -229,10 +287,9 @@ void
 act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, ActColour *colours,
                    GArray *names)
 {
-  g_autoptr (GArray) figures = list_figures (map, ACT_DRAW_ACTIVITIES);
+  g_autoptr (GArray) figures = act_draw_list_figures (map, ACT_DRAW_ACTIVITIES, view);
   ActPainter painter = { cr, view };
 
-  choose_colours (figures, view);
   adapt (&painter, figures);
   g_autoptr (ActLabels) labels = act_labels_new (cr, 5.0 + 6.0 * painter.size);
   painter.labels = labels;

@@ -1,7 +1,7 @@
 /* Draws tracks and maps onto any cairo context, over what is there. @view takes the scene's first
  * two axes to the context's units; lines and text are sized for those being pixels. */
 #pragma once
-#include "core/draw/pen.h"
+#include "core/draw/painter.h"
 #include "core/model/map.h"
 #include "core/track/path.h"
 G_BEGIN_DECLS
@@ -13,6 +13,11 @@ typedef enum {
 
 /* Draws @paths (element-type ActPath), the fainter the more there are. */
 void act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths);
+
+/* Returns: (transfer full) (element-type ActFigure): what there is to draw, the busiest first, in
+ * the colours that it gets in @view */
+GArray *act_draw_list_figures (const ActMap *map, ActDrawSubject subject,
+                               const cairo_matrix_t *view);
 
 /* Draws ribbons of their true width around lines weighted by evidence, with arrows, stops, entries
  * and exits. In a crowd, those with the least traffic go without labels. */

@@ -86,7 +86,7 @@ add_line (const Request *request, ActSpace *space, const Polyline *line, GError 
   guint id = act_model_conclude (model, path).route;
   if (id == ACT_NO_ID)
     return act_refuse (error, "the line is too short or too tangled to make a route");
-  report_changes (request->report, events);
+  report_changes (request->report, events, ACT_CHANGE_CREATED);
   return !text || name_addition (request, id, text, error);
 }
 

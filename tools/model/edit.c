@@ -1,4 +1,5 @@
 /* The commands name, remove and merge. */
+#include "core/model/anchor.h"
 #include "tools/model/words.h"
 #include <math.h>
 
@@ -149,33 +150,65 @@ name (const Request *request, GError **error)
 
 /* Removing and merging */
 
-static gboolean
-change (const Request *request,
-        gboolean (*edit) (ActLearner *, ActPart, const guint *, guint, GArray *, GError **),
-        GError **error)
+/* Returns: (transfer full) (nullable) (element-type guint): the ids after KIND, which is @part */
+static GArray *
+read_targets (const Request *request, ActPart *part, GError **error)
 {
-  ActPart part;
-  if (!read_part (request->arguments[0], "", &part, error))
-    return FALSE;
-  g_autoptr (GArray) events = act_events_new ();
-  g_autoptr (GArray) ids =
-      read_ids (request->map, part, request->arguments + 1, request->n_arguments - 1, error);
-  if (!ids || !edit (request->learner, part, (const guint *) ids->data, ids->len, events, error))
-    return FALSE;
-  report_changes (request->report, events);
-  return TRUE;
+  if (!read_part (request->arguments[0], "", part, error))
+    return NULL;
+  return read_ids (request->map, *part, request->arguments + 1, request->n_arguments - 1, error);
 }
 
 static gboolean
 remove_parts (const Request *request, GError **error)
 {
-  return change (request, act_learner_remove, error);
+  ActPart part = ACT_PART_ROUTE;
+  g_autoptr (GArray) events = act_events_new ();
+  g_autoptr (GArray) ids = read_targets (request, &part, error);
+  if (!ids
+      || !act_learner_remove (request->learner, part, (guint *) ids->data, ids->len, events, error))
+    return FALSE;
+  report_changes (request->report, events, ACT_CHANGE_FORGOTTEN);
+  return TRUE;
 }
 
+/* Returns: the activity of @after that lies best on all the @ids of @before, or %ACT_NO_ID */
+static guint
+find_union (const ActMap *before, const GArray *ids, const ActMap *after)
+{
+  guint found = ACT_NO_ID;
+  double best = 0;
+  for (guint a = 0; a < after->n_activities; a++) {
+    double match = 1;
+    for (guint i = 0; i < ids->len && match > 0; i++) {
+      ActAnchor anchor = act_anchor_make (
+          before, ACT_PART_ACTIVITY, act_map_find_activity (before, g_array_index (ids, guint, i)));
+      match *= act_anchor_match (&anchor, after, a);
+    }
+    found = match > best ? after->activities[a].id : found;
+    best = MAX (best, match);
+  }
+  return found;
+}
+
+/* A method tells of activities as it does while it learns, so what became of them is looked up. */
 static gboolean
 merge_parts (const Request *request, GError **error)
 {
-  return change (request, act_learner_merge, error);
+  ActPart part = ACT_PART_ROUTE;
+  g_autoptr (GArray) events = act_events_new ();
+  g_autoptr (GArray) ids = read_targets (request, &part, error);
+  if (!ids
+      || !act_learner_merge (request->learner, part, (guint *) ids->data, ids->len, events, error))
+    return FALSE;
+
+  g_autoptr (ActModel) after = act_learner_get_model (request->learner);
+  guint id = part == ACT_PART_ACTIVITY ? find_union (request->map, ids, act_model_get_map (after))
+                                       : g_array_index (ids, guint, 0);
+  if (id == ACT_NO_ID)
+    return act_refuse (error, "too many ways part or meet along those for them to be one activity");
+  g_string_append_printf (request->report, "merged into %s %u\n", act_part_get_noun (part), id);
+  return TRUE;
 }
 
 const Command name_command = {

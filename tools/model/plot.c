@@ -12,7 +12,7 @@
 /* More tracks than this are only a grey wash, so the rest of a file is not read. */
 #define MAX_TRACKS 20000
 
-static gboolean routes, flip_y;
+static gboolean routes, flip_y, whole;
 static char *tracks_file, *frame_file, *around;
 static double span;
 static ActParserSettings settings;
@@ -116,6 +116,7 @@ draw (const Request *request, GError **error)
                          .flip_y = flip_y || frame || is_image,
                          .frame_size = { is_image ? space->width : 0,
                                          is_image ? space->height : 0 },
+                         .whole = whole,
                          .title = title,
                          .subtitle = contents };
   return zoom (&picture, error) && act_picture_save (&picture, request->arguments[0], error);
@@ -147,8 +148,10 @@ plot (const Request *request, GError **error)
 }
 
 static const GOptionEntry OPTIONS[] = {
-  { "routes", 0, 0, G_OPTION_ARG_NONE, &routes, "Draw routes instead of activities", NULL },
+  { "routes", 0, 0, G_OPTION_ARG_NONE, &routes, "Draw routes, together and one by one", NULL },
   { "flip-y", 0, 0, G_OPTION_ARG_NONE, &flip_y, "Let y grow downwards, as in an image", NULL },
+  { "whole", 0, 0, G_OPTION_ARG_NONE, &whole,
+    "Show all of a scene whose traffic is mostly in one corner", NULL },
   { "around", 0, 0, G_OPTION_ARG_STRING, &around, "Zoom in on the middle of this activity", "A" },
   { "span", 0, 0, G_OPTION_ARG_DOUBLE, &span, "How wide a square to show around it", "D" },
   { "frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_file,

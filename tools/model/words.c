@@ -61,29 +61,16 @@ word_part (const ActMap *map, ActPart part, guint id)
   return g_strdup_printf ("%s %u", noun, id);
 }
 
-static void
-append_ids (GString *text, const char *before, const GArray *ids)
-{
-  for (guint i = 0; i < ids->len; i++)
-    g_string_append_printf (text, "%s%u", i == 0 ? before : ", ", g_array_index (ids, guint, i));
-}
-
 void
-report_changes (GString *report, const GArray *events)
+report_changes (GString *report, const GArray *events, ActChange change)
 {
-  static const char *const verbs[] = { [ACT_CHANGE_CREATED] = "added",
-                                       [ACT_CHANGE_SPLIT] = "split",
-                                       [ACT_CHANGE_MERGED] = "merged",
-                                       [ACT_CHANGE_FORGOTTEN] = "removed" };
+  gboolean created = change == ACT_CHANGE_CREATED;
   for (guint i = 0; i < events->len; i++) {
     const ActEvent *event = &g_array_index (events, ActEvent, i);
-    if (!verbs[event->model.change])
-      continue;
-    g_string_append_printf (report, "%s %s", verbs[event->model.change],
-                            act_part_get_noun (event->model.of));
-    append_ids (report, " ", event->model.old_ids);
-    append_ids (report, event->model.old_ids->len > 0 ? " into " : " ", event->model.new_ids);
-    g_string_append_c (report, '\n');
+    const GArray *ids = created ? event->model.new_ids : event->model.old_ids;
+    for (guint k = 0; event->model.change == change && k < ids->len; k++)
+      g_string_append_printf (report, "%s %s %u\n", created ? "added" : "removed",
+                              act_part_get_noun (event->model.of), g_array_index (ids, guint, k));
   }
 }
 

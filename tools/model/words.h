@@ -20,8 +20,8 @@ gboolean read_activity (const ActMap *map, char *text, guint *index, GError **er
 /* As "route 3" or "exit 4". */
 char *word_part (const ActMap *map, ActPart part, guint id);
 
-/* Appends a line for each kind of change in the model @events. */
-void report_changes (GString *report, const GArray *events);
+/* Appends a line for each id that the model @events tell of as created, or as forgotten. */
+void report_changes (GString *report, const GArray *events, ActChange change);
 
 /* How many decimals give @value three significant digits. */
 int count_decimals (double value);

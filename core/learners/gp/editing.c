@@ -107,6 +107,20 @@ blank (const ActLine *like, const ActDimensions *dimensions)
   return line;
 }
 
+/* Combines @row into @station of @line, straight across @guide. The neighbours in @line may be a
+ * lane away by now, so they would give the wrong direction. */
+static void
+combine (ActLine *line, const ActLine *guide, guint station, const double *row, guint axes)
+{
+  g_autoptr (ActLine) three = act_line_slice (line, 0, 3);
+  gsize size = line->n_columns * sizeof (double);
+  memset (act_line_row (three, 0), 0, size);
+  memcpy (act_line_row (three, 1), act_line_row (line, station), size);
+  act_line_tangent (guide, station, act_line_row (three, 2) + ACT_POSITION);
+  act_line_combine (three, 1, row, axes);
+  memcpy (act_line_row (line, station), act_line_row (three, 1), size);
+}
+
 /* Combines @lane into @bond, which has the stations of @guide, with a weight of 1 however busy it
  * is. Returns: the length that they are side by side */
 static double
@@ -119,7 +133,7 @@ add_lane (ActLine *bond, const ActLine *guide, const ActLine *lane, guint axes)
       continue;
     act_line_read (lane, place.at, 0, lane->n_columns, row);
     row[ACT_WEIGHT] = 1;
-    act_line_combine (bond, i, row, axes);
+    combine (bond, guide, i, row, axes);
     shared += guide->spacing;
   }
   return shared;
@@ -153,8 +167,8 @@ act_bond_new (const ActGraph *graph, const guint *ids, guint n, const ActDimensi
       guide = line_of (graph, ids[i]);
 
   g_autoptr (ActLine) whole = blank (guide, dimensions);
-  gboolean abreast = TRUE;
-  for (guint i = 0; i < n; i++) {
+  gboolean abreast = guide->n >= ACT_SHORTEST;
+  for (guint i = 0; i < n && abreast; i++) {
     const ActLine *lane = line_of (graph, ids[i]);
     abreast &= 2 * add_lane (whole, guide, lane, dimensions->axes) > length_of (lane);
   }
@@ -200,7 +214,7 @@ pool_way (ActLine *pooled, const ActLine *bond, const GArray *ways, guint index,
       continue;
     act_line_read (way->line, place.at, 0, bond->n_columns, row);
     row[ACT_WEIGHT] *= way->evidence;
-    act_line_combine (pooled, i, row, axes);
+    combine (pooled, bond, i, row, axes);
   }
 }
 
@@ -281,5 +295,6 @@ act_bonds_read (GPtrArray *bonds, ActJsonReader *json, JsonObject *object,
         act_line_load (json, act_json_get_element (json, object, "bonds", b), dimensions);
     if (bond)
       g_ptr_array_add (bonds, bond);
+    act_json_require (json, bond && bond->n >= ACT_SHORTEST, "a bond is too short");
   }
 }

@@ -7,7 +7,8 @@
 #define SLIP 0.15
 #define USUAL_SLIP 0.08
 
-/* The traffic covers at least this share of it. */
+/* The traffic covers at least this share of it. If it covers less of the traffic's way, it was an
+ * activity and no route. */
 #define COVER 0.6
 
 /* A line is on a known route if it keeps, on average, within this many of its deviations. */
@@ -122,13 +123,19 @@ find_drawing (const ActBundle *bundle, const GPtrArray *drawn)
 }
 
 static void
-take_over (ActSketch *self, guint route, ActBundle *drawn, GArray *events)
+take_over (ActSketch *self, const ActBundle *heir, ActBundle *drawn, GArray *events)
 {
-  act_events_add_change (events, ACT_CHANGE_MERGED, ACT_PART_ROUTE,
-                         (guint[]){ drawn->route, route }, 2, &drawn->route, 1);
-  for (guint i = 0; i < self->bundles->len; i++)
-    if (act_sketch_bundle (self, i)->route == route)
-      act_sketch_bundle (self, i)->route = drawn->route;
+  guint route = heir->route;
+
+  if (drawn->corridor->line.step < COVER * heir->corridor->line.step) {
+    act_sketch_retire_route (self, drawn, ACT_NO_ID, events);
+  } else {
+    act_events_add_change (events, ACT_CHANGE_MERGED, ACT_PART_ROUTE,
+                           (guint[]){ drawn->route, route }, 2, &drawn->route, 1);
+    for (guint i = 0; i < self->bundles->len; i++)
+      if (act_sketch_bundle (self, i)->route == route)
+        act_sketch_bundle (self, i)->route = drawn->route;
+  }
   act_bundle_free (drawn);
 }
 
@@ -145,7 +152,7 @@ act_sketch_return_drawn (ActSketch *self, GPtrArray *drawn, GArray *events)
     const ActBundle *bundle = act_sketch_bundle (self, i);
     int found = bundle->route > self->last_drawn ? find_drawing (bundle, drawn) : -1;
     if (found >= 0)
-      take_over (self, bundle->route, g_ptr_array_steal_index (drawn, found), events);
+      take_over (self, bundle, g_ptr_array_steal_index (drawn, found), events);
   }
   gboolean returns = drawn->len > 0;
   g_ptr_array_extend_and_steal (self->bundles, drawn);
