@@ -13,6 +13,9 @@
 #define ACTIVITY_SHARE 0.5
 #define ROUTE_SHARE 0.85
 
+/* With less evidence an activity is as wide as a guess, and covers its neighbours. */
+#define SURE 5.0
+
 guint
 act_map_count (const ActMap *map, ActPart part)
 {
@@ -55,6 +58,7 @@ act_anchor_make (const ActMap *map, ActPart part, guint index)
 
   const ActMapLine *line = line_at (map, part, index);
   ActAnchor self = { part, FALSE, MIN (line->n, ACT_ANCHOR_POINTS), line->length };
+  self.is_vague = part == ACT_PART_ACTIVITY && map->activities[index].evidence < SURE;
   for (guint i = 0; i < self.n; i++) {
     const ActMapPoint *point = &line->points[i * (line->n - 1) / MAX (self.n - 1, 1)];
     memcpy (self.points[i], point->position, sizeof point->position);
@@ -117,6 +121,7 @@ act_anchor_write (const ActAnchor *self, ActJsonWriter *json, const char *key)
 {
   act_json_begin_object (json, key, ACT_JSON_INLINE);
   act_json_put_boolean (json, "exit", self->is_exit);
+  act_json_put_boolean (json, "vague", self->is_vague);
   act_json_put_number (json, "length", self->length);
   act_json_put_numbers (json, "points", (const double *) self->points, self->n * (WIDTH + 1));
   act_json_end_object (json);
@@ -126,6 +131,7 @@ ActAnchor
 act_anchor_read (ActJsonReader *json, JsonObject *object, ActPart part)
 {
   ActAnchor self = { part, act_json_get_boolean (json, object, "exit") };
+  self.is_vague = act_json_get_boolean (json, object, "vague");
   self.length = act_json_get_number (json, object, "length", 0, MAX_VALUE);
   self.n =
       act_json_get_length (json, object, "points", ACT_ANCHOR_POINTS * (WIDTH + 1)) / (WIDTH + 1);

@@ -12,6 +12,7 @@ typedef struct {
   guint n;          /* 1 for a zone; 0 for nowhere */
   double length;
   double points[ACT_ANCHOR_POINTS][ACT_MAX_AXES + 1]; /* a position, then the width or radius */
+  gboolean is_vague; /* too few tracks have taken the activity to say just where it is */
 } ActAnchor;
 
 /* The length of the array of @part in @map, and the id at an @index of that. */

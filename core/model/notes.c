@@ -255,8 +255,8 @@ claim_new_activities (const ActNotes *self, ActNote *note, const ActMap *map, gu
       add_id (note->ids, map->activities[i].id);
 }
 
-/* A note moves with its route or zone. An activity's stays where it was made, lest it creep along
- * the road as the cuts come and go. */
+/* A note moves with its route or zone. An activity's stays where it was first sure, lest it creep
+ * along the road as the cuts come and go. */
 static void
 keep_place (ActNote *note, const ActMap *map)
 {
@@ -265,7 +265,8 @@ keep_place (ActNote *note, const ActMap *map)
     int index = act_map_find (map, part, g_array_index (note->ids, guint, i));
     if (index < 0)
       g_array_remove_index (note->ids, i);
-    else if (part != ACT_PART_ACTIVITY || note->anchor.n == 0)
+    else if (part != ACT_PART_ACTIVITY || note->anchor.n == 0
+             || (note->anchor.is_vague && !act_anchor_make (map, part, index).is_vague))
       note->anchor = act_anchor_make (map, part, index);
   }
 }
@@ -277,7 +278,7 @@ act_notes_review (ActNotes *self, const ActMap *map, guint last_activity)
   for (guint i = act_notes_count (self); i-- > 0;) {
     ActNote *note = note_at (self, i);
     keep_place (note, map);
-    if (note->anchor.part == ACT_PART_ACTIVITY)
+    if (note->anchor.part == ACT_PART_ACTIVITY && !note->anchor.is_vague)
       claim_new_activities (self, note, map, last_activity);
     if (note->ids->len > 0)
       continue;

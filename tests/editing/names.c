@@ -33,9 +33,8 @@ test_arms_and_movements (gconstpointer method)
 {
   drive (method, 20, ROADS (UP, DOWN, ACROSS));
   const ActMap *map = load_map ();
-  const ActMapRoute *up = route_on (map, UP);
-  act_model (0, "name", MODEL, "arm", word (up->entry), "South", word (up->exit), "North",
-             word (route_on (map, ACROSS)->entry), "West");
+  act_model (0, "name", MODEL, "arm", word (route_on (map, UP)->entry), "South", "north", "North",
+             "-480,310", "West");
   act_model (0, "name", MODEL, "movement", "South", "North", "Northbound");
 
   JsonObject *new_lane = last_ending (drive (NULL, 60, ROADS (UP, DOWN, ACROSS, BESIDE)));
@@ -46,6 +45,7 @@ test_arms_and_movements (gconstpointer method)
   g_assert_cmpuint (route_on (map, UP)->id, !=, route_on (map, BESIDE)->id);
   g_assert_null (route_on (map, DOWN)->name);
   g_assert_cmpstr (act_map_find_zone (map, route_on (map, DOWN)->exit)->name, ==, "South");
+  g_assert_cmpstr (act_map_find_zone (map, route_on (map, ACROSS)->entry)->name, ==, "West");
   g_assert_null (act_map_find_zone (map, route_on (map, ACROSS)->exit)->name);
 
   act_assert_contains (strstr (act_model (0, "show", MODEL).out, "Counts"), "Northbound");

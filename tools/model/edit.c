@@ -1,10 +1,7 @@
 /* The commands name, remove and merge. */
 #include "core/model/anchor.h"
+#include "tools/model/arms.h"
 #include "tools/model/words.h"
-#include <math.h>
-
-/* The two ends of an arm are nearer than this share of the shortest route at either. */
-#define ARM_WIDTH 0.5
 
 static gboolean
 read_part (const char *word, const char *others, ActPart *part, GError **error)
@@ -33,40 +30,12 @@ name_one (const Request *request, ActPart part, guint id, const char *name, GErr
   return act_learner_name (request->learner, part, id, name, error);
 }
 
-static const ActMapZone *
-find_nearest_opposite (const ActMap *map, const ActMapZone *zone)
-{
-  const ActMapZone *nearest = NULL;
-  for (const ActMapZone *other = map->zones; other < map->zones + map->n_zones; other++)
-    if (!other->is_exit != !zone->is_exit
-        && (!nearest
-            || act_squared_distance (zone->centre, other->centre)
-                   < act_squared_distance (zone->centre, nearest->centre)))
-      nearest = other;
-  return nearest;
-}
-
-/* Returns: (nullable): the exit beside an entry, or the entry beside an exit. A one-way arm has
- * none. */
-static const ActMapZone *
-find_partner (const ActMap *map, const ActMapZone *zone)
-{
-  const ActMapZone *other = find_nearest_opposite (map, zone);
-  if (!other || find_nearest_opposite (map, other) != zone)
-    return NULL;
-  double distance = sqrt (act_squared_distance (zone->centre, other->centre));
-  for (const ActMapRoute *route = map->routes; route < map->routes + map->n_routes; route++)
-    if (route->id != ACT_NO_ID && (route->entry == zone->id || route->exit == zone->id)
-        && distance > ARM_WIDTH * route->line.length)
-      return NULL;
-  return other;
-}
-
 /* @words are an id and a name. */
 static gboolean
 name_parts (const Request *request, ActPart part, gboolean is_arm, char **words, GError **error)
 {
-  g_autoptr (GArray) ids = read_ids (request->map, part, words, 1, error);
+  g_autoptr (GArray) ids = part == ACT_PART_ZONE ? read_zones (request, words[0], error)
+                                                 : read_ids (request->map, part, words, 1, error);
   for (guint i = 0; ids && i < ids->len; i++) {
     guint id = g_array_index (ids, guint, i);
     const ActMapZone *partner =
@@ -82,9 +51,10 @@ name_parts (const Request *request, ActPart part, gboolean is_arm, char **words,
 /* Returns: (transfer full) (nullable): the entries or exits that @word stands for. Either end of an
  * arm stands for the arm. */
 static GArray *
-read_ends (const ActMap *map, char *word, gboolean is_exit, GError **error)
+read_ends (const Request *request, char *word, gboolean is_exit, GError **error)
 {
-  g_autoptr (GArray) ids = read_ids (map, ACT_PART_ZONE, &word, 1, error);
+  const ActMap *map = request->map;
+  g_autoptr (GArray) ids = read_zones (request, word, error);
   if (!ids)
     return NULL;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint));
@@ -116,8 +86,8 @@ report_movement (const Request *request, guint entry, guint exit, const char *na
 static gboolean
 name_movements (const Request *request, char **words, GError **error)
 {
-  g_autoptr (GArray) entries = read_ends (request->map, words[0], FALSE, error);
-  g_autoptr (GArray) exits = entries ? read_ends (request->map, words[1], TRUE, error) : NULL;
+  g_autoptr (GArray) entries = read_ends (request, words[0], FALSE, error);
+  g_autoptr (GArray) exits = entries ? read_ends (request, words[1], TRUE, error) : NULL;
   for (guint i = 0; exits && i < entries->len * exits->len; i++) {
     guint entry = g_array_index (entries, guint, i / exits->len);
     guint exit = g_array_index (exits, guint, i % exits->len);
@@ -222,8 +192,9 @@ const Command name_command = {
              "  arm ZONE NAME           An entry and the exit beside it\n"
              "  movement FROM TO NAME   All that goes from one zone or arm to another\n"
              "  route, zone or activity ID NAME\n"
+             "A zone may also be given by a point near it, or by a side such as north.\n"
              "A name changes nothing that is learned. The name \"\" takes it away.",
-  .examples = "  act-model name junction.actmodel arm 1 North 3 East\n"
+  .examples = "  act-model name junction.actmodel arm north North east East\n"
               "  act-model name junction.actmodel movement North East \"North, left turn\"\n",
   .run = name,
 };

@@ -44,10 +44,7 @@ parse_tracks (GMappedFile *file, const ActSpace *space, GPtrArray *paths, GError
   if (!parser)
     return FALSE;
 
-  act_parser_feed (parser, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
-  if (!collect (parser, space, paths, error))
-    return FALSE;
-  act_parser_finish (parser);
+  act_parser_feed_all (parser, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
   return collect (parser, space, paths, error);
 }
 

@@ -44,23 +44,30 @@ add_point (Polyline *self, const Point point, guint axes)
   self->axes = MIN (self->axes, axes);
 }
 
-static gboolean
-read_point (Polyline *self, const char *word, gboolean geographic, GError **error)
+/* Returns: how many axes the point @word has, or 0 if it is none */
+static guint
+read_point (const char *word, gboolean geographic, Point point)
 {
   g_auto (GStrv) numbers = g_strsplit (word, ",", -1);
   guint n = g_strv_length (numbers);
   gboolean is_point = n >= 2 && n <= ACT_MAX_AXES;
-  Point point = { 0 };
   for (guint a = 0; a < n && is_point; a++) {
     char *end;
     double value = point[geographic && a < 2 ? 1 - a : a] = g_ascii_strtod (numbers[a], &end);
     is_point = end > numbers[a] && !*end && fabs (value) < MAX_COORDINATE;
   }
-  if (!is_point)
-    return misuse (error, "\"%s\" is no point; write each as %s", word,
-                   geographic ? "lat,lon" : "x,y");
-  add_point (self, point, n);
-  return TRUE;
+  return is_point ? n : 0;
+}
+
+static gboolean
+add_word (Polyline *self, const char *word, gboolean geographic, GError **error)
+{
+  Point point = { 0 };
+  guint axes = read_point (word, geographic, point);
+  add_point (self, point, axes);
+  return axes > 0
+         || misuse (error, "\"%s\" is no point; write each as %s", word,
+                    geographic ? "lat,lon" : "x,y");
 }
 
 GArray *
@@ -71,7 +78,7 @@ polylines_from_words (char **words, gboolean geographic, GError **error)
   g_auto (GStrv) points = g_strsplit_set (text, " \t\r\n;", -1);
   Polyline *line = begin_line (lines, NULL);
   for (char **word = points; *word; word++)
-    if (**word && !read_point (line, *word, geographic, error))
+    if (**word && !add_word (line, *word, geographic, error))
       return NULL;
   return g_steal_pointer (&lines);
 }
@@ -192,6 +199,14 @@ place (const ActSpace *space, const Point point, double *position, GError **erro
     return act_refuse (error, "latitude %g and longitude %g are not on Earth", point[1], point[0]);
   act_space_project (space, point[1], point[0], position);
   return TRUE;
+}
+
+gboolean
+read_position_in (const ActSpace *space, const char *word, double position[ACT_MAX_AXES])
+{
+  Point point = { 0 };
+  return read_point (word, space->kind == ACT_SPACE_GEOGRAPHIC, point) > 0
+         && place (space, point, position, NULL);
 }
 
 /* Returns: (transfer full) (nullable): the distinct corners of @self, timed by distance */

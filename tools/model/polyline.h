@@ -14,6 +14,9 @@ typedef struct {
 GArray *polylines_from_words (char **words, gboolean geographic, GError **error);
 GArray *polylines_from_geojson (const char *path, GError **error);
 
+/* Returns: whether @word is one point, whose @position in @space is then set */
+gboolean read_position_in (const ActSpace *space, const char *word, double position[ACT_MAX_AXES]);
+
 /* Returns: (transfer full) (nullable): a track in @space along @self, at @speed if that is not 0 */
 ActPath *polyline_travel (const Polyline *self, const ActSpace *space, double speed,
                           GError **error);
