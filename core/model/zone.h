@@ -8,7 +8,6 @@ act_zone_write (const ActMapZone *zone, ActJsonWriter *json)
 {
   act_json_begin_object (json, NULL, ACT_JSON_INLINE);
   act_json_put_integer (json, "id", zone->id);
-  act_json_put_string (json, "name", zone->name);
   act_json_put_boolean (json, "exit", zone->is_exit);
   act_json_put_number (json, "evidence", zone->evidence);
   act_json_put_numbers (json, "centre", zone->centre, ACT_MAX_AXES);
@@ -21,8 +20,6 @@ static inline ActMapZone
 act_zone_read (ActJsonReader *json, JsonObject *object, guint last_id, double max)
 {
   ActMapZone zone = { (guint) act_json_get_integer (json, object, "id", 0, last_id) };
-  if (object && json_object_has_member (object, "name"))
-    zone.name = act_json_get_name (json, object, "name");
   zone.is_exit = act_json_get_boolean (json, object, "exit");
   zone.evidence = act_json_get_number (json, object, "evidence", 0, max);
   zone.radius = act_json_get_number (json, object, "radius", 0, max);

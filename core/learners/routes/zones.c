@@ -129,8 +129,6 @@ merge_zone (ActSketch *self, guint index, Sum *sums)
         || !(act_squared_distance (sums[z].centre, sums[index].centre) < reach * reach))
       continue;
     add_sum (&sums[z], &sums[index]);
-    if (!zone_at (self, z)->name)
-      zone_at (self, z)->name = zone_at (self, index)->name;
     rename_zone (self, zone_at (self, index)->id, zone_at (self, z)->id);
     return zone_at (self, z)->id;
   }
