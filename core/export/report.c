@@ -93,8 +93,10 @@ put_odds (ActJsonWriter *json, const ActMap *map, const ActBranches *branches, g
 }
 
 static void
-put_activities (ActJsonWriter *json, const ActMap *map, const ActSpace *space)
+put_activities (ActJsonWriter *json, ActModel *model)
 {
+  const ActMap *map = act_model_get_map (model);
+  const ActSpace *space = act_model_get_space (model);
   g_autoptr (ActBranches) branches = act_branches_new (map, ACT_FORWARDS);
   act_json_begin_array (json, "activities", ACT_JSON_SPREAD);
   for (guint i = 0; i < map->n_activities; i++) {
@@ -123,8 +125,10 @@ put_routes (ActJsonWriter *json, const ActMap *map)
 }
 
 static void
-put_zones (ActJsonWriter *json, const ActMap *map, const ActSpace *space)
+put_zones (ActJsonWriter *json, ActModel *model)
 {
+  const ActMap *map = act_model_get_map (model);
+  const ActSpace *space = act_model_get_space (model);
   act_json_begin_array (json, "zones", ACT_JSON_SPREAD);
   for (guint i = 0; i < map->n_zones; i++) {
     act_json_begin_object (json, NULL, ACT_JSON_INLINE);
@@ -168,9 +172,9 @@ act_export_json (ActModel *model)
     act_space_write (space, &json, "space");
   act_json_put_rounded (&json, "period", map->period, DIGITS);
   act_json_put_rounded (&json, "noise", map->noise, DIGITS);
-  put_activities (&json, map, space);
+  put_activities (&json, model);
   put_routes (&json, map);
-  put_zones (&json, map, space);
+  put_zones (&json, model);
   put_counts (&json, map);
   act_json_end_object (&json);
   return g_string_append_c (json.text, '\n');
