@@ -4,6 +4,7 @@
 
 #define MAX_EXPONENT 9999
 #define EXACT_DIGITS (G_GUINT64_CONSTANT (1) << 53)
+#define MAX_WHOLE_POWER 18 /* of ten, in 64 bits */
 #define GROUP 3 /* digits between thousands separators */
 #define MAX_TIDIED 64
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
@@ -38,12 +39,15 @@ is_digit (char c)
 static inline const char *
 scan_digits (const char *at, gboolean fraction, Decimal *number)
 {
-  for (; is_digit (*at); at++) {
-    gboolean fits = number->digits < G_MAXUINT64 / 10;
-    if (fits)
-      number->digits = number->digits * 10 + (*at - '0');
-    number->exponent += !fits - fraction;
-  }
+  const char *first = at;
+  guint64 digits = number->digits;
+
+  for (; is_digit (*at) && digits < G_MAXUINT64 / 10; at++)
+    digits = digits * 10 + (*at - '0');
+  number->digits = digits;
+  number->exponent -= fraction ? (int) (at - first) : 0;
+  for (; is_digit (*at); at++)
+    number->exponent += !fraction;
   return at;
 }
 
@@ -132,7 +136,7 @@ settle_mark (ActNotation *notation, char mark, gboolean doubtful)
 }
 
 /* For what is not plainly written with the file's own mark. */
-static const char *
+G_GNUC_NO_INLINE static const char *
 scan_unusual (const char *text, ActNotation *notation, Decimal *number)
 {
   char tidied[MAX_TIDIED], grouper = 0;
@@ -192,9 +196,9 @@ act_cell_read_duration (const char *text, ActNotation *notation, int exponent, g
   guint64 units = number.digits;
   for (exponent += number.exponent; exponent < 0 && units > 0; exponent++)
     units = units / 10 + (exponent == -1 && units % 10 >= 5);
-  for (; exponent > 0 && units > 0 && units <= ACT_MAX_TIME / 10; exponent--)
-    units *= 10;
-  if (units > ACT_MAX_TIME || (exponent > 0 && units > 0))
+  if (units > 0
+      && (exponent > MAX_WHOLE_POWER
+          || __builtin_mul_overflow (units, (gint64) POWERS[exponent], &units) || units > ACT_MAX_TIME))
     return "is over 145 years; if it counts milliseconds, set columns=\"t_ms=NAME\" (or t_us, "
            "t_ns)";
   *time = number.negative ? -(gint64) units : (gint64) units;

@@ -49,35 +49,33 @@ act_csv_reader_is_open (const ActCsvReader *self)
   return self->bytes > 0;
 }
 
-/* The cell is in `text`, with room for its terminator. */
-static inline void
-add_cell (ActCsvReader *self, char *text, gsize length)
+static inline gboolean
+is_blank (char c)
 {
-  for (; length > 0 && g_ascii_isspace (*text); length--)
-    text++;
-  while (length > 0 && g_ascii_isspace (text[length - 1]))
-    length--;
-  if (length == 0 && self->row.separator == ' ')
-    return;
-
-  if (self->n_cells < ACT_MAX_COLUMNS) {
-    self->row.cells[self->n_cells] = text;
-    text[length] = '\0';
-  }
-  self->n_cells++;
-  if (length > 0)
-    self->n_filled = self->n_cells;
+  return (guchar) c <= ' ';
 }
 
 static void
 on_cell (void *bytes, size_t length, void *data)
 {
   ActCsvReader *self = data;
+  const char *text = bytes;
+  for (; length > 0 && is_blank (*text); length--)
+    text++;
+  while (length > 0 && is_blank (text[length - 1]))
+    length--;
+  if (length == 0 && self->row.separator == ' ')
+    return;
 
+  if (self->n_cells < ACT_MAX_COLUMNS) {
+    self->row.cells[self->n_cells] = self->free_text;
+    for (gsize i = 0; i < length; i++)
+      *self->free_text++ = text[i];
+    *self->free_text++ = '\0';
+  }
+  self->n_cells++;
   if (length > 0)
-    memcpy (self->free_text, bytes, length);
-  add_cell (self, self->free_text, length);
-  self->free_text += length + 1;
+    self->n_filled = self->n_cells;
 }
 
 static void
@@ -87,19 +85,32 @@ on_row_end (int terminator, void *data)
   self->bytes = 0;
 }
 
-/* Most lines have no quotes, and this is four times as fast as libcsv. */
-static void
-split_unquoted (ActCsvReader *self, const char *line, gsize length)
+/* Most lines have no quotes and no padding, and this is five times as fast as libcsv.
+ *
+ * Returns: %FALSE if @line is not so plain */
+static gboolean
+split_plain (ActCsvReader *self, const char *line, gsize length)
 {
-  char separator = self->row.separator, *end = self->text + length;
+  char separator = self->row.separator, *text = self->text;
+  guint n = 0, filled = 0;
 
-  memcpy (self->text, line, length);
-  *end = separator;
-  for (char *cell = self->text, *c = cell; cell <= end; cell = ++c) {
-    while (*c != separator)
-      c++;
-    add_cell (self, cell, c - cell);
+  for (gsize i = 0; i <= length; i++) {
+    gsize first = i;
+    for (char c; (c = line[i]) != separator && c; i++) {
+      if (c == '"')
+        return FALSE;
+      text[i] = c;
+    }
+    text[i] = '\0';
+    if (n == ACT_MAX_COLUMNS || (i < length && !line[i])
+        || (i > first ? is_blank (line[first]) || is_blank (line[i - 1]) : separator == ' '))
+      return FALSE;
+    self->row.cells[n++] = text + first;
+    filled = i > first ? n : filled;
   }
+  self->n_cells = n;
+  self->n_filled = filled;
+  return TRUE;
 }
 
 /* Adds the cells of @line to the open row, or begins a new one. Returns whether the row ended. */
@@ -109,10 +120,8 @@ split (ActCsvReader *self, const char *line, gsize length)
   if (self->bytes == 0) {
     self->n_cells = self->n_filled = 0;
     self->free_text = self->text;
-    if (!memchr (line, '"', length)) {
-      split_unquoted (self, line, length);
+    if (split_plain (self, line, length))
       return TRUE;
-    }
   }
   self->bytes += length + 1;
   if (self->bytes > ACT_MAX_LINE + 1)

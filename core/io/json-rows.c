@@ -18,6 +18,9 @@ static const char *const LISTS[] = { "objects", "detections", "tracks", NULL };
 /* Members of Frigate and DL Streamer that are large and not needed. */
 static const char *const BULK[] = { "before", "after.path_data", "tensors", NULL };
 
+/* Most of a state event. */
+static const char *const DETAILS[] = { "cov", "velocity", NULL };
+
 /* DeepStream's minimal message packs these in a string for each object, separated by bars. */
 static const char *const PACKED[] = { "track_id", "left", "top", "right", "bottom", "class" };
 
@@ -27,7 +30,7 @@ struct _ActJsonRows {
   const char *start, *at;
   const char *problem;
   gboolean foreign; /* it is an event of ours that says nothing to a parser */
-  gboolean passing; /* values make no cells */
+  gboolean hasty;
 
   const char *list; /* its next item, or %NULL */
   guint n_shared;   /* the cells that all items have */
@@ -40,9 +43,11 @@ struct _ActJsonRows {
 };
 
 ActJsonRows *
-act_json_rows_new (void)
+act_json_rows_new (gboolean hasty)
 {
-  return g_new0 (ActJsonRows, 1);
+  ActJsonRows *self = g_new0 (ActJsonRows, 1);
+  self->hasty = hasty;
+  return self;
 }
 
 static gboolean
@@ -68,10 +73,13 @@ accept (ActJsonRows *self, char c)
   return found;
 }
 
+/* On short text that has just been written byte by byte, strcmp() stalls. */
 static inline gboolean
 is_word (const char *text, const char *word)
 {
-  return *text == *word && strcmp (text, word) == 0;
+  while (*text && *text == *word)
+    text++, word++;
+  return *text == *word;
 }
 
 static inline gboolean
@@ -122,7 +130,7 @@ scan_word (ActJsonRows *self)
 {
   const char *c = self->at;
   char *start = self->free_text, *out = start;
-  while (g_ascii_isalnum (*c) || *c == '.' || *c == '-' || *c == '+')
+  while (*c > ',' ? *c != ']' && *c != '}' && *c != ':' : *c == '+')
     *out++ = *c++;
   self->at = c;
   if (out == start) {
@@ -136,7 +144,7 @@ scan_word (ActJsonRows *self)
 static void
 set_name (ActJsonRows *self, guint column, const char *name)
 {
-  if (strcmp (self->names[column], name) != 0) {
+  if (!is_word (self->names[column], name)) {
     g_strlcpy (self->names[column], name, MAX_PATH);
     self->n_before = 0;
   }
@@ -172,14 +180,18 @@ static gboolean
 scan_cell (ActJsonRows *self)
 {
   char *text = self->free_text, *end = peek (self) == '"' ? scan_string (self) : scan_word (self);
-  if (!end || self->passing)
-    return end != NULL;
-  *end = '\0';
+  if (!end)
+    return FALSE;
   self->free_text = end + 1;
+  while (end > text && end[-1] == ' ')
+    end--;
+  *end = '\0';
+  while (*text == ' ')
+    text++;
   if (!self->item_text)
     note_type (self, text);
 
-  gboolean field = *self->path == *FIELDS_PREFIX && g_str_has_prefix (self->path, FIELDS_PREFIX);
+  gboolean field = *self->path == *FIELDS_PREFIX && memcmp (self->path, FIELDS_PREFIX, strlen (FIELDS_PREFIX)) == 0;
   return !self->foreign && add_cell (self, self->path + (field ? strlen (FIELDS_PREFIX) : 0), text);
 }
 
@@ -204,27 +216,51 @@ scan_key (ActJsonRows *self, gboolean in_object, guint index)
 
 static gboolean scan_container (ActJsonRows *self, gsize length, guint depth);
 
+static gboolean
+fail_deep (ActJsonRows *self)
+{
+  return fail (self, "nested more than " G_STRINGIFY (ACT_MAX_NESTING) " deep");
+}
+
+/* Moves past the object or array at the cursor, minding only its brackets and strings. */
+static gboolean
+pass_container (ActJsonRows *self, guint depth)
+{
+  for (guint open = 0; *(self->at += strcspn (self->at, "[]{}\""));) {
+    char c = *self->at;
+    if (c == '"' && !scan_string (self))
+      return FALSE;
+    self->at += c != '"';
+    open += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (open == 0)
+      return TRUE;
+    if (depth + open > ACT_MAX_NESTING)
+      return fail_deep (self);
+  }
+  return fail (self, "a closing bracket is missing");
+}
+
 /* Scans the value at the cursor, whose name is the @length bytes of `path`. */
 static gboolean
 scan_value (ActJsonRows *self, gsize length, guint depth, gboolean wanted)
 {
-  gboolean passing = self->passing, nested = peek (self) == '{' || peek (self) == '[';
-  gboolean listed = depth == 1 && *self->at == '[' && is_among (self->path, LISTS);
+  char first = peek (self);
 
-  if (listed)
+  if (first != '{' && first != '[')
+    return wanted ? scan_cell (self) : (first == '"' ? scan_string (self) : scan_word (self)) != NULL;
+  if (depth == 1 && first == '[' && is_among (self->path, LISTS))
     self->list = self->at + 1;
-  self->passing = passing || !wanted || listed || (nested && is_among (self->path, BULK));
-  gboolean scanned = nested ? scan_container (self, length, depth + 1) : scan_cell (self);
-  self->passing = passing;
-  return scanned;
+  else if (wanted && !is_among (self->path, BULK) && !(self->hasty && is_among (self->path, DETAILS)))
+    return scan_container (self, length, depth + 1);
+  return pass_container (self, depth);
 }
 
-/* The same for an object or array. A comma after its last item does no harm. */
+/* Scans the object or array at the cursor. A comma after its last item does no harm. */
 static gboolean
 scan_container (ActJsonRows *self, gsize length, guint depth)
 {
   if (depth > ACT_MAX_NESTING)
-    return fail (self, "nested more than " G_STRINGIFY (ACT_MAX_NESTING) " deep");
+    return fail_deep (self);
   gboolean is_object = *self->at++ == '{';
   char close = is_object ? '}' : ']';
   if (length > 0)

@@ -9,8 +9,10 @@ G_BEGIN_DECLS
 
 typedef struct _ActJsonRows ActJsonRows;
 
-/* Returns: (transfer full): a reader, to be released with g_free() */
-ActJsonRows *act_json_rows_new (void);
+/* A @hasty reader leaves out covariances and velocities.
+ *
+ * Returns: (transfer full): a reader, to be released with g_free() */
+ActJsonRows *act_json_rows_new (gboolean hasty);
 
 /* Borrows @text for as long as act_json_rows_has_more().
  *

@@ -9,6 +9,8 @@
 /* Looking no further ahead keeps the search for a kind of line end that a file lacks short. */
 #define LOOK_AHEAD 256
 
+#define BLOCK 16 /* bytes in a vector */
+
 /* Moves the bytes before @stop to `text`, as far as there is room. */
 static void
 keep (ActLines *self, const char *stop)
@@ -55,30 +57,51 @@ static gboolean
 follow_object (ActLines *self, char c, char before)
 {
   self->breaks += c == '\r' || (c == '\n' && before != '\r');
-  if (c == '"' && !self->escaped)
-    self->quoted = !self->quoted;
   self->escaped = c == '\\' && !self->escaped;
   if (!self->quoted)
     self->depth += (c == '{') - (c == '}');
   return self->depth == 0;
 }
 
+static inline gboolean
+is_special (char c)
+{
+  return (c == '{') | (c == '}') | (c == '\\') | (c == '\n') | (c == '\r');
+}
+
+/* Most of an object matters only for its quotes, which vector instructions can count.
+ *
+ * Returns: the first special byte from @c on, or @end */
+static const char *
+pass_plain (ActLines *self, const char *c, const char *end)
+{
+  guint8 quotes = 0;
+
+  for (; end - c >= BLOCK; c += BLOCK) {
+    guint8 special = 0, more = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < BLOCK; i++) {
+      special |= is_special (c[i]);
+      more += c[i] == '"';
+    }
+    if (special)
+      break;
+    quotes += more;
+  }
+  for (; c < end && !is_special (*c); c++)
+    quotes += *c == '"';
+  self->quoted ^= quotes % 2;
+  return c;
+}
+
 /* A brace at the start of a line begins a new object, so one that is cut short spoils no other. */
 static gboolean
 gather_object (ActLines *self)
 {
-  static const guint8 MATTERS[256] = {
-    ['"'] = 1, ['\\'] = 1, ['{'] = 1, ['}'] = 1, ['\n'] = 1, ['\r'] = 1
-  };
   const char *c = self->in.at, *end = self->in.end;
   gboolean complete = FALSE;
 
-  while (c < end && !complete) {
-    if (!MATTERS[(guchar) *c] && !self->escaped) {
-      while (++c < end && !MATTERS[(guchar) *c])
-        continue;
-      continue;
-    }
+  while (!complete && (c = self->escaped ? c : pass_plain (self, c, end)) < end) {
     char before = *(c > self->in.at ? c - 1 : &self->last);
     complete = (*c == '{' && self->depth > 0 && (before == '\n' || before == '\r'))
                || follow_object (self, *c++, before);

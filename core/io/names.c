@@ -21,6 +21,8 @@ act_names_read (GHashTable *names, const ActEntry *entry, ActRole role, const ch
                 GError **error)
 {
   const char *text = act_entry_get (entry, role);
+  if (*name && strcmp (*name, text) == 0)
+    return TRUE;
   *name = *text ? g_hash_table_lookup (names, text) : NULL;
   if (*name || !*text)
     return TRUE;

@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 /* Returns: (transfer full): an empty table for act_names_read() */
 GHashTable *act_names_new (void);
 
-/* Sets @name to the interned normal form of the cell of @role, or to %NULL if that is empty. */
+/* Sets @name to the interned normal form of the cell of @role, or to %NULL if that is empty. It
+ * comes with the name of the row before, or %NULL. */
 gboolean act_names_read (GHashTable *names, const ActEntry *entry, ActRole role, const char **name,
                          GError **error);
 

@@ -313,7 +313,7 @@ read_identity (ActObserver *self, const ActRow *row, GError **error)
     observation->source = self->source;
   self->many_sources |= self->timed && observation->source != self->last_source;
   self->last_source = observation->source;
-  if (!read_time (self, error))
+  if (!read_time (self, error) || !act_timing_check (&self->timing, self->sighting.id, observation->time, error))
     return NULL;
   self->timed = TRUE;
   return &self->sighting;
@@ -359,20 +359,33 @@ act_observer_skim (ActObserver *self, const ActRow *row, GError **error)
 }
 
 gboolean
+act_observer_prepare_glance (const ActObserver *self, ActGlance *glance)
+{
+  const ActNotation *notation = &self->entry.notation;
+  const ActColumns *columns = &self->entry.columns;
+  ActRole role = act_columns_has (columns, ACT_ROLE_TIME) ? ACT_ROLE_TIME : ACT_ROLE_FRAME;
+
+  if (!notation->separator || !notation->mark || self->timing.dated
+      || self->sighting.observation.time <= self->earliest.observation.time)
+    return FALSE;
+  *glance = (ActGlance){ columns->of[role], notation->separator, notation->mark };
+  return TRUE;
+}
+
+gboolean
 act_observer_erred (const ActObserver *self)
 {
   return act_notation_erred (&self->entry.notation);
 }
 
-gboolean
-act_observer_rewind (ActObserver *self, double step, GError **error)
+void
+act_observer_rewind (ActObserver *self, gboolean again)
 {
   ActNotation *notation = &self->entry.notation;
 
-  if (!act_observer_erred (self) && self->earliest.observation.time < G_MAXINT64)
+  if (!again && self->earliest.observation.time < G_MAXINT64)
     confirm_basis (self);
   self->earliest.observation.time = G_MAXINT64;
   self->timed = self->many_sources = FALSE;
   *notation = (ActNotation){ .mark = notation->mark, .order = notation->order };
-  return act_timing_check_step (&self->timing, step, error);
 }

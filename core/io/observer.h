@@ -1,6 +1,7 @@
 /* Makes sightings of rows. The first good row settles their basis and the kind of time. */
 #pragma once
 #include "core/io/columns.h"
+#include "core/io/glance.h"
 #include "core/io/settings.h"
 #include "core/io/sighting.h"
 G_BEGIN_DECLS
@@ -27,12 +28,13 @@ ActSighting *act_observer_read (ActObserver *self, const ActRow *row, GError **e
  * the file writes numbers and dates, and takes the basis from the earliest row. */
 ActSighting *act_observer_skim (ActObserver *self, const ActRow *row, GError **error);
 
+/* Returns: whether later rows can teach it nothing, and have times that @glance is now set up for */
+gboolean act_observer_prepare_glance (const ActObserver *self, ActGlance *glance);
+
 /* Whether rows have been skimmed on an assumption that has proved wrong. */
 gboolean act_observer_erred (const ActObserver *self);
 
-/* Says that the rows will start over. Their mean @step is as in #ActFindings.
- *
- * Returns: %FALSE if the times cannot be trusted */
-gboolean act_observer_rewind (ActObserver *self, double step, GError **error);
+/* Says that the rows will start over, to be read, or skimmed @again. */
+void act_observer_rewind (ActObserver *self, gboolean again);
 
 G_END_DECLS

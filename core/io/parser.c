@@ -26,6 +26,7 @@ struct _ActParser {
   ActInputFormat format;
   gboolean lenient;
   Stage stage;
+  gboolean thorough; /* a glance will not do for the survey */
   const char *all; /* the whole input, or %NULL */
   gsize size;
 
@@ -149,6 +150,7 @@ act_parser_allow_rewind (ActParser *self)
   g_clear_pointer (&self->scout, act_scout_free);
   self->scout = act_scout_new ();
   self->stage = SURVEYING;
+  act_reader_hasten (self->reader);
 }
 
 gboolean
@@ -157,16 +159,15 @@ act_parser_rewind (ActParser *self)
   if (self->stage != SURVEYED)
     return FALSE;
 
-  GError *error = NULL;
-  gboolean erred = act_observer_erred (self->observer);
+  gboolean again = act_observer_erred (self->observer) || act_reader_is_in_doubt (self->reader);
   ActFindings findings = act_scout_conclude (self->scout);
   act_reader_free (self->reader);
   self->reader = act_reader_new (self->format, act_observer_get_map (self->observer));
   self->rows = 0;
   self->stage = findings.in_order ? STREAMING : GATHERING;
-  if (!act_observer_rewind (self->observer, erred ? 0 : findings.step, &error))
-    stop_with (self, error);
-  else if (erred)
+  self->thorough = TRUE;
+  act_observer_rewind (self->observer, again);
+  if (again)
     act_parser_allow_rewind (self);
   else if (self->stage == GATHERING)
     self->sorter = act_sorter_new (findings.newest_first);
@@ -276,13 +277,19 @@ pass_on (ActParser *self, const ActSighting *sighting, int epoch)
 }
 
 static void
+survey (ActParser *self, ActSighting *sighting)
+{
+  ActGlance glance;
+
+  act_scout_add (self->scout, sighting, self->rows);
+  if (!self->thorough && !act_scout_has_stepped_back (self->scout)
+      && act_observer_prepare_glance (self->observer, &glance))
+    act_reader_glance (self->reader, &glance);
+}
+
+static void
 take_sighting (ActParser *self, ActSighting *sighting)
 {
-  if (self->stage == SURVEYING) {
-    act_scout_add (self->scout, sighting, self->rows);
-    return;
-  }
-
   GError *error = NULL;
   int epoch =
       self->scout ? act_scout_get_epoch (self->scout, sighting->observation.source, self->rows) : 0;
@@ -320,7 +327,7 @@ take_row (ActParser *self, const ActRow *row, GError **error)
 
   self->rows++;
   if (sighting)
-    take_sighting (self, sighting);
+    (surveying ? survey : take_sighting) (self, sighting);
   else if (!*error)
     self->stats.placeholders += !surveying && row->kind == ACT_ROW_OBJECT;
   else if (act_reader_is_remark (self->reader))

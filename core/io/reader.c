@@ -21,6 +21,7 @@ static const char *const FOREIGN[][2] = {
 struct _ActReader {
   ActInputFormat format;
   const ActColumnMap *map;
+  gboolean hasty;
   ActChunk raw, unzipped;
   ActDecoder *gzip, *utf16;
   ActLines lines;
@@ -30,6 +31,8 @@ struct _ActReader {
   ActGpxReader *gpx;
   gboolean begun; /* one of them has been chosen */
   gboolean done;
+  gboolean glancing, in_doubt;
+  ActGlance glance;
 
   const char *text; /* the last piece */
   guint64 line;
@@ -67,6 +70,12 @@ act_reader_free (ActReader *self)
 }
 
 void
+act_reader_hasten (ActReader *self)
+{
+  self->hasty = TRUE;
+}
+
+void
 act_reader_feed (ActReader *self, const char *bytes, gsize n)
 {
   self->raw.at = bytes;
@@ -89,6 +98,26 @@ act_reader_discard (ActReader *self)
     act_json_rows_read (self->json, "", NULL);
   if (self->csv && act_csv_reader_is_open (self->csv))
     act_csv_reader_fail_open_row (self->csv, NULL);
+}
+
+static void
+glance_at (ActReader *self, const char *text)
+{
+  self->done = self->in_doubt = !act_glance_at (&self->glance, text);
+}
+
+void
+act_reader_glance (ActReader *self, const ActGlance *glance)
+{
+  self->glance = *glance;
+  self->glancing = TRUE;
+  glance_at (self, self->text);
+}
+
+gboolean
+act_reader_is_in_doubt (const ActReader *self)
+{
+  return self->in_doubt;
 }
 
 gboolean
@@ -189,7 +218,7 @@ choose_format (ActReader *self, const char *text, gsize length, GError **error)
   if (self->lines.cut == ACT_CUT_TAGS) {
     self->gpx = act_gpx_reader_new ();
   } else if (self->format == ACT_INPUT_JSONL || (self->format == ACT_INPUT_AUTO && *text == '{')) {
-    self->json = act_json_rows_new ();
+    self->json = act_json_rows_new (self->hasty);
   } else if (text[strspn (text, " \t[],")]) {
     gboolean is_data = seek_header (self, text, length, error);
     self->lines.may_be_xml = FALSE;
@@ -281,7 +310,9 @@ act_reader_next (ActReader *self, gboolean lenient, GError **error)
   while (!row && !*error && !self->done) {
     gsize length;
     const char *text = act_lines_next (&self->lines, &length);
-    if (text)
+    if (text && self->glancing)
+      glance_at (self, text);
+    else if (text)
       row = read_next_piece (self, text, length, lenient, error);
     else if (self->lines.in.ended)
       read_end (self, error);

@@ -42,7 +42,6 @@ typedef struct {
 typedef struct {
   int sign;
   guint64 forward, backward; /* steps of single objects */
-  double seconds;            /* that the forward ones took */
   GHashTable *clocks;        /* by source */
   const char *source;
   Clock *clock; /* of `source` */
@@ -105,12 +104,12 @@ find_clock (View *view, const char *source)
 static guint
 hash_object (const ActObservation *observation)
 {
-  const char *parts[] = { observation->source, observation->class_name, observation->id };
-  guint hash = 0;
+  const guint spread = 2654435769U;
+  guint hash = observation->id ? g_str_hash (observation->id) : 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
-    hash = (hash + (parts[i] ? g_str_hash (parts[i]) : 1)) * 2654435769U;
-  return hash;
+  if (observation->class_name)
+    hash = hash * spread + g_str_hash (observation->class_name);
+  return hash * spread + (observation->source ? g_str_hash (observation->source) * spread : 0);
 }
 
 static Object *
@@ -200,7 +199,6 @@ look (View *view, const ActObservation *observation, guint hash, guint64 row)
   }
   if (time > object->newest) {
     view->forward++;
-    view->seconds += act_seconds_between (object->newest, time);
     object->newest = time;
   }
 }
@@ -224,6 +222,12 @@ act_scout_add (ActScout *self, const ActSighting *sighting, guint64 row)
       look (view, observation, hash, row);
 }
 
+gboolean
+act_scout_has_stepped_back (const ActScout *self)
+{
+  return self->steps_back > 0;
+}
+
 ActFindings
 act_scout_conclude (ActScout *self)
 {
@@ -236,8 +240,7 @@ act_scout_conclude (ActScout *self)
   const View *view = self->chosen;
   gboolean one_clock = view->sign > 0 && g_hash_table_size (view->clocks) == 1;
   return (ActFindings){ .in_order = self->steps_back == (one_clock ? view->clock->resets->len : 0),
-                        .newest_first = view->sign < 0,
-                        .step = view->seconds / (double) MAX (view->forward, 1) };
+                        .newest_first = view->sign < 0 };
 }
 
 int

@@ -8,7 +8,6 @@ typedef struct _ActScout ActScout;
 typedef struct {
   gboolean in_order;     /* time never goes back, but at resets that split the whole file */
   gboolean newest_first; /* each object's rows run backwards */
-  double step;           /* the mean seconds between an object's rows, or 0 */
 } ActFindings;
 
 ActScout *act_scout_new (void);
@@ -16,6 +15,8 @@ void act_scout_free (ActScout *self);
 
 /* Notes the kind, time, id, class and source of @sighting. The @row numbers must rise. */
 void act_scout_add (ActScout *self, const ActSighting *sighting, guint64 row);
+
+gboolean act_scout_has_stepped_back (const ActScout *self);
 
 ActFindings act_scout_conclude (ActScout *self);
 

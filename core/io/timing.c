@@ -13,8 +13,8 @@
 #define SERIAL_FIRST 32874
 #define SERIAL_LAST 73051
 
-/* No tracker reports this often, in seconds. In days it is six minutes. */
-#define SERIAL_STEP 0.004
+/* Few trackers report this often. If the seconds are days, it is six minutes. */
+#define SERIAL_STEP (4 * MILLISECOND)
 
 /* The seconds from 1970 to 2001 and to 2096. */
 #define EPOCH_FIRST 1e9
@@ -121,9 +121,19 @@ act_timing_read (const ActTiming *self, ActEntry *entry, gint64 *time, GError **
 }
 
 gboolean
-act_timing_check_step (const ActTiming *self, double step, GError **error)
+act_timing_check (ActTiming *self, const char *id, gint64 time, GError **error)
 {
-  if (!self->doubtful || step == 0 || step > SERIAL_STEP)
+  if (!self->doubtful)
+    return TRUE;
+
+  guint hash = 2 * g_str_hash (id) + 1;
+  typeof (&self->seen[0]) seen = &self->seen[hash / 2 % ACT_TIMING_SLOTS];
+  if (!seen->hash)
+    *seen = (typeof (*seen)){ hash, time };
+  if (seen->hash != hash || seen->time == time)
+    return TRUE;
+  self->doubtful = FALSE;
+  if (ABS (time - seen->time) > SERIAL_STEP)
     return TRUE;
   g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
                "the times look like a spreadsheet's serial dates; set columns=\"t_days=NAME\" if "

@@ -3,6 +3,8 @@
 #include "core/io/entry.h"
 G_BEGIN_DECLS
 
+#define ACT_TIMING_SLOTS 64
+
 /* Start it zeroed, but for `fps`. */
 typedef struct {
   double fps; /* or 0 if it is not known */
@@ -12,6 +14,10 @@ typedef struct {
   int exponent;      /* of a number, as in act_cell_read_duration() */
   gboolean utc;      /* whether a time plus `utc_offset` counts from 1970 */
   gint64 utc_offset;
+  struct {
+    guint hash;
+    gint64 time;
+  } seen[ACT_TIMING_SLOTS]; /* objects, while it is `doubtful` */
 } ActTiming;
 
 /* Goes by the row of @entry. */
@@ -19,7 +25,8 @@ void act_timing_settle (ActTiming *self, const ActEntry *entry);
 
 gboolean act_timing_read (const ActTiming *self, ActEntry *entry, gint64 *time, GError **error);
 
-/* Fails if a mean @step between an object's rows shows that the times may not be seconds. */
-gboolean act_timing_check_step (const ActTiming *self, double step, GError **error);
+/* Notes that the object @id was seen at @time. Fails if the first step that any object takes shows
+ * that the times may not be seconds. */
+gboolean act_timing_check (ActTiming *self, const char *id, gint64 time, GError **error);
 
 G_END_DECLS
