@@ -26,12 +26,17 @@ typedef enum {
 } Order;
 
 typedef struct {
-  GstActElement parent;
-  ActParserSettings settings;
   Malformed malformed;
   Order order;
   double reorder;
   gboolean force_live;
+} Handling;
+
+typedef struct {
+  GstActElement parent;
+  ActParserSettings settings;
+  Handling wanted;
+  Handling handling; /* as it was at start */
 
   GstActFeeder feeder; /* its parser is kept after stop, for its stats */
   GstClockID pulse;    /* while a live stream runs */
@@ -53,6 +58,7 @@ start (GstActElement *element, GError **error)
 {
   GstActParse *self = (GstActParse *) element;
   self->paced = self->prepared = self->announced = self->warned = self->has_time = FALSE;
+  self->handling = self->wanted;
   g_clear_pointer (&self->feeder.parser, act_parser_free);
   self->feeder.parser = act_parser_new (&self->settings, error);
   return self->feeder.parser != NULL;
@@ -150,10 +156,10 @@ static void
 prepare (GstActParse *self)
 {
   gboolean pulled = GST_PAD_MODE (self->parent.sinkpad) == GST_PAD_MODE_PULL;
-  gboolean live = self->force_live || gst_act_element_is_live (&self->parent);
-  gboolean sorted = self->order == ORDER_AUTO
+  gboolean live = self->handling.force_live || gst_act_element_is_live (&self->parent);
+  gboolean sorted = self->handling.order == ORDER_AUTO
                         ? pulled || (!live && gst_act_feeder_has_file (&self->feeder))
-                        : self->order == ORDER_ANY;
+                        : self->handling.order == ORDER_ANY;
   ActParser *parser = self->feeder.parser;
 
   if (live && !self->paced)
@@ -161,13 +167,15 @@ prepare (GstActParse *self)
   if (sorted && !pulled)
     gst_act_feeder_hold (&self->feeder);
   GST_OBJECT_LOCK (self);
-  act_parser_set_lenient (
-      parser, self->malformed == MALFORMED_AUTO ? live : self->malformed == MALFORMED_SKIP);
+  act_parser_set_lenient (parser, self->handling.malformed == MALFORMED_AUTO
+                                      ? live
+                                      : self->handling.malformed == MALFORMED_SKIP);
   if (sorted)
     act_parser_allow_rewind (parser);
-  else if (live || self->reorder >= 0)
-    act_parser_set_window (parser, self->reorder < 0 ? USUAL_WINDOW : self->reorder,
-                           self->reorder < 0);
+  else if (live || self->handling.reorder >= 0)
+    act_parser_set_window (parser,
+                           self->handling.reorder < 0 ? USUAL_WINDOW : self->handling.reorder,
+                           self->handling.reorder < 0);
   GST_OBJECT_UNLOCK (self);
   if (pulled) {
     g_autofree char *id = gst_pad_create_stream_id (self->parent.srcpad, GST_ELEMENT (self), NULL);
@@ -211,8 +219,8 @@ static gboolean
 activate (GstPad *pad, GstObject *parent)
 {
   GstActParse *self = (GstActParse *) parent;
-  gboolean pull =
-      !self->force_live && self->order != ORDER_TIME && gst_act_feeder_can_pull (&self->feeder);
+  gboolean pull = !self->handling.force_live && self->handling.order != ORDER_TIME
+                  && gst_act_feeder_can_pull (&self->feeder);
   return gst_pad_activate_mode (pad, pull ? GST_PAD_MODE_PULL : GST_PAD_MODE_PUSH, TRUE);
 }
 
@@ -271,6 +279,15 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 }
 
 static gboolean
+is_forced_live (GstActParse *self)
+{
+  GST_OBJECT_LOCK (self);
+  gboolean live = self->handling.force_live;
+  GST_OBJECT_UNLOCK (self);
+  return live;
+}
+
+static gboolean
 src_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstActParse *self = (GstActParse *) parent;
@@ -284,7 +301,7 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
     gst_query_set_seeking (query, format, FALSE, -1, -1);
     return TRUE;
   }
-  if (type == GST_QUERY_LATENCY && self->force_live) {
+  if (type == GST_QUERY_LATENCY && is_forced_live (self)) {
     gst_query_set_latency (query, TRUE, 0, GST_CLOCK_TIME_NONE);
     return TRUE;
   }
@@ -347,11 +364,11 @@ bind_timing (GstActParseClass *klass)
                                    "How to read a date such as 01/02/2024",
                                    g_enum_register_static ("GstActParseDateOrder", DATE_ORDERS),
                                    ACT_DATE_ORDER_AUTO, GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActParse, order),
+  gst_act_bind (klass, offsetof (GstActParse, wanted.order),
                 g_param_spec_enum ("order", "Order", "The order that the rows may be in",
                                    g_enum_register_static ("GstActParseOrder", ORDERS), ORDER_AUTO,
                                    GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActParse, reorder),
+  gst_act_bind (klass, offsetof (GstActParse, wanted.reorder),
                 g_param_spec_double ("reorder", "Reordering window",
                                      "Seconds of data time that a stream's rows wait for late ones "
                                      "(-1: one second if it is live, except while it is in order)",
@@ -396,11 +413,11 @@ bind_properties (GstActParseClass *klass)
           "Says that positions are pixels of an image of this size, such as \"1920x1080\"", NULL,
           GST_ACT_AT_START));
   gst_act_bind (klass, offsetof (GstActParse, settings.anchor), gst_act_anchor_spec_new ());
-  gst_act_bind (klass, offsetof (GstActParse, malformed),
+  gst_act_bind (klass, offsetof (GstActParse, wanted.malformed),
                 g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
                                    g_enum_register_static ("GstActParseMalformed", POLICIES),
                                    MALFORMED_AUTO, GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActParse, force_live),
+  gst_act_bind (klass, offsetof (GstActParse, wanted.force_live),
                 g_param_spec_boolean (
                     "force-live", "Force live",
                     "Treat the input as live though it does not say so, as with pipes and TCP",

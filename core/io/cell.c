@@ -5,7 +5,7 @@
 #define MAX_EXPONENT 9999
 #define EXACT_DIGITS (G_GUINT64_CONSTANT (1) << 53)
 #define MAX_WHOLE_POWER 18 /* of ten, in 64 bits */
-#define GROUP 3 /* digits between thousands separators */
+#define GROUP 3            /* digits between thousands separators */
 #define MAX_TIDIED 64
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
 
@@ -198,7 +198,8 @@ act_cell_read_duration (const char *text, ActNotation *notation, int exponent, g
     units = units / 10 + (exponent == -1 && units % 10 >= 5);
   if (units > 0
       && (exponent > MAX_WHOLE_POWER
-          || __builtin_mul_overflow (units, (gint64) POWERS[exponent], &units) || units > ACT_MAX_TIME))
+          || __builtin_mul_overflow (units, (gint64) POWERS[exponent], &units)
+          || units > ACT_MAX_TIME))
     return "is over 145 years; if it counts milliseconds, set columns=\"t_ms=NAME\" (or t_us, "
            "t_ns)";
   *time = number.negative ? -(gint64) units : (gint64) units;

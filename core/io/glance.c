@@ -36,5 +36,6 @@ act_glance_at (ActGlance *self, const char *line)
 
   gsize before = self->whole;
   self->whole = whole > 0 ? whole : n;
-  return n > 0 && n < ACT_GLANCE_DIGITS && (self->whole == before ? order >= 0 : self->whole > before);
+  return n > 0 && n < ACT_GLANCE_DIGITS
+         && (self->whole == before ? order >= 0 : self->whole > before);
 }

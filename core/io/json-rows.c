@@ -171,7 +171,8 @@ note_type (ActJsonRows *self, const char *value)
     self->row.kind = type > ACT_EVENT_STATE ? ACT_ROW_TICK : ACT_ROW_OBJECT;
     self->foreign = type > ACT_EVENT_STATE && type != ACT_EVENT_TICK && type != ACT_EVENT_SOURCE;
   } else if (self->row.kind == ACT_ROW_TICK && is_word (self->path, "change")) {
-    self->row.kind = is_word (value, "lost") ? ACT_ROW_LOST : ACT_ROW_RESET;
+    self->row.kind =
+        is_word (value, "lost") || is_word (value, "gap") ? ACT_ROW_LOST : ACT_ROW_RESET;
     self->foreign = self->row.kind == ACT_ROW_RESET && !is_word (value, "clock-reset");
   }
 }
@@ -191,7 +192,8 @@ scan_cell (ActJsonRows *self)
   if (!self->item_text)
     note_type (self, text);
 
-  gboolean field = *self->path == *FIELDS_PREFIX && memcmp (self->path, FIELDS_PREFIX, strlen (FIELDS_PREFIX)) == 0;
+  gboolean field = *self->path == *FIELDS_PREFIX
+                   && memcmp (self->path, FIELDS_PREFIX, strlen (FIELDS_PREFIX)) == 0;
   return !self->foreign && add_cell (self, self->path + (field ? strlen (FIELDS_PREFIX) : 0), text);
 }
 
@@ -247,10 +249,12 @@ scan_value (ActJsonRows *self, gsize length, guint depth, gboolean wanted)
   char first = peek (self);
 
   if (first != '{' && first != '[')
-    return wanted ? scan_cell (self) : (first == '"' ? scan_string (self) : scan_word (self)) != NULL;
+    return wanted ? scan_cell (self)
+                  : (first == '"' ? scan_string (self) : scan_word (self)) != NULL;
   if (depth == 1 && first == '[' && is_among (self->path, LISTS))
     self->list = self->at + 1;
-  else if (wanted && !is_among (self->path, BULK) && !(self->hasty && is_among (self->path, DETAILS)))
+  else if (wanted && !is_among (self->path, BULK)
+           && !(self->hasty && is_among (self->path, DETAILS)))
     return scan_container (self, length, depth + 1);
   return pass_container (self, depth);
 }

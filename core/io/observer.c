@@ -288,7 +288,9 @@ read_signal (ActObserver *self, GError **error)
   sighting->observation.source = self->last_source;
   if (!self->timed || (self->many_sources && sighting->kind != ACT_ROW_TICK))
     return NULL;
-  return read_time (self, error) ? sighting : NULL;
+  gboolean timeless =
+      !act_entry_has (&self->entry, ACT_ROLE_TIME) && !act_entry_has (&self->entry, ACT_ROLE_FRAME);
+  return timeless || read_time (self, error) ? sighting : NULL;
 }
 
 /* Reads what act_observer_skim() promises. */
@@ -313,7 +315,8 @@ read_identity (ActObserver *self, const ActRow *row, GError **error)
     observation->source = self->source;
   self->many_sources |= self->timed && observation->source != self->last_source;
   self->last_source = observation->source;
-  if (!read_time (self, error) || !act_timing_check (&self->timing, self->sighting.id, observation->time, error))
+  if (!read_time (self, error)
+      || !act_timing_check (&self->timing, self->sighting.id, observation->time, error))
     return NULL;
   self->timed = TRUE;
   return &self->sighting;

@@ -28,7 +28,8 @@ ActSighting *act_observer_read (ActObserver *self, const ActRow *row, GError **e
  * the file writes numbers and dates, and takes the basis from the earliest row. */
 ActSighting *act_observer_skim (ActObserver *self, const ActRow *row, GError **error);
 
-/* Returns: whether later rows can teach it nothing, and have times that @glance is now set up for */
+/* Returns: whether later rows can teach it nothing, and have times that @glance is now set up for
+ */
 gboolean act_observer_prepare_glance (const ActObserver *self, ActGlance *glance);
 
 /* Whether rows have been skimmed on an assumption that has proved wrong. */

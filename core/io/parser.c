@@ -27,7 +27,7 @@ struct _ActParser {
   gboolean lenient;
   Stage stage;
   gboolean thorough; /* a glance will not do for the survey */
-  const char *all; /* the whole input, or %NULL */
+  const char *all;   /* the whole input, or %NULL */
   gsize size;
 
   ActReader *reader;

@@ -28,8 +28,7 @@ typedef struct {
 static inline void
 act_sighting_copy (ActSighting *self, const ActSighting *from)
 {
-  memcpy (self, from, offsetof (ActSighting, id));
-  memcpy (self->id, from->id, from->id_length + 1);
+  memcpy (self, from, offsetof (ActSighting, id) + from->id_length + 1);
   self->observation.id = self->id_length > 0 ? self->id : NULL;
 }
 

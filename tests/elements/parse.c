@@ -3,6 +3,7 @@
 
 #define ROWS "t,id,x,y\n1700000000,1,0,0\n1700000000,2,9,9\n1700000000.5,1,1,0\n"
 #define BROKEN ROWS "1700000001,1,oops,0\n1700000002,1,3,0\n"
+#define LONG_ROWS 30000
 
 static void
 describe_buffer (GstElement *sink, GstBuffer *buffer, GstPad *pad, GString *text)
@@ -105,6 +106,132 @@ test_mistakes_in_the_line (void)
   }
 }
 
+static void
+test_rows_of_no_object_are_counted (void)
+{
+  g_autoptr (GString) text = g_string_new ("t,id,x,y\n");
+
+  for (guint t = 0; t < 20; t++)
+    g_string_append_printf (text, "%u,-1,5,5\n%u,0,%u,0\n%u,,7,7\n%u,1,0,%u\n", t, t, t, t, t, t);
+  ActTestRun *run = act_test_run (
+      "filesrc location=%s ! actparse name=parse ! actenc types=track-end" ACT_TEST_OUT,
+      act_test_write ("in", text->str));
+  g_assert_cmpuint (act_test_events (run->text->str, NULL)->len, ==, 2);
+  act_assert_contains (run->text->str, "\"id\":\"0\",\"track\":1,\"states\":20");
+  g_assert_cmpuint (act_test_stat (run, "parse", "placeholders"), ==, 40);
+}
+
+static void
+test_every_event_of_a_dated_file_carries_utc (void)
+{
+  ActTestRun *run = act_test_run (
+      "filesrc location=%s ! actparse ! actlearn ! actclassify ! actpredict ! actenc" ACT_TEST_OUT,
+      act_test_write (
+          "in", "time,id,x,y\n2024-03-15 11:00:00+01:00,1,0,0\n2024-03-15 11:00:01+01:00,1,1,0\n"));
+  GPtrArray *events = act_test_events (run->text->str, NULL);
+
+  g_assert_cmpuint (events->len, >, 4);
+  for (guint i = 0; i < events->len; i++)
+    act_assert_contains (json_object_get_string_member (events->pdata[i], "utc"),
+                         "2024-03-15T10:00:0");
+}
+
+/* Returns: a file of some chunks, with one long track after another */
+static const char *
+write_long_file (gboolean sorted)
+{
+  g_autoptr (GString) text = g_string_new ("t,id,x,y\n");
+
+  for (guint i = 0; i < LONG_ROWS; i++)
+    g_string_append_printf (text, "%u,%u,%u.5,0\n", sorted ? i : i % 1000, i / 1000, i % 1000);
+  return act_test_write ("long", text->str);
+}
+
+static void
+note_position (GstElement *sink, GstBuffer *buffer, GstPad *pad, GArray *shares)
+{
+  gint64 position, duration;
+
+  g_assert_true (gst_pad_peer_query_position (pad, GST_FORMAT_BYTES, &position));
+  g_assert_true (gst_pad_peer_query_duration (pad, GST_FORMAT_BYTES, &duration));
+  g_array_append_val (shares, (double){ (double) position / (double) duration });
+}
+
+static void
+test_progress_rises_to_the_end (void)
+{
+  for (guint i = 0; i < 4; i++) {
+    g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (double));
+    ActTestRun *run = act_test_prepare ("filesrc location=%s ! %s actparse" ACT_TEST_OUT,
+                                        write_long_file (i % 2 == 0), i < 2 ? "" : "queue !");
+    g_signal_connect (act_test_element (run, "out"), "handoff", G_CALLBACK (note_position), shares);
+    act_test_succeeded (act_test_play (run));
+
+    const double *share = (const double *) shares->data;
+    for (guint j = 1; j < shares->len; j++)
+      g_assert_cmpfloat (share[j], >=, share[j - 1]);
+    g_assert_cmpfloat (share[0], <, 0.4);
+    g_assert_cmpfloat (share[shares->len - 1], ==, 1);
+  }
+}
+
+/* It has prerolled, and so stands in the middle of its first chunk. */
+static ActTestRun *
+pause_long_file (const char *settings)
+{
+  ActTestRun *run =
+      act_test_prepare ("filesrc name=in location=%s ! actparse name=parse %s" ACT_TEST_OUT,
+                        write_long_file (TRUE), settings);
+  gst_element_set_state (run->pipeline, GST_STATE_PAUSED);
+  gst_element_get_state (run->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  return run;
+}
+
+static void
+assert_read_once (ActTestRun *run)
+{
+  act_test_succeeded (act_test_play (run));
+  g_assert_cmpuint (act_test_stat (run, "parse", "observations"), ==, LONG_ROWS);
+  g_assert_cmpuint (act_test_stat (run, "parse", "tracks"), ==, LONG_ROWS / 1000);
+}
+
+static void
+test_file_is_read_once_whatever_happens (void)
+{
+  const GstSeekFlags flush = GST_SEEK_FLAG_FLUSH;
+  ActTestRun *run = pause_long_file ("");
+
+  g_assert_false (gst_element_seek_simple (run->pipeline, GST_FORMAT_TIME, flush, GST_SECOND));
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (act_test_element (run, "parse"), "sink");
+  gst_pad_send_event (pad, gst_event_new_flush_start ());
+  gst_pad_send_event (pad, gst_event_new_flush_stop (TRUE));
+  assert_read_once (run);
+
+  run = pause_long_file ("order=time");
+  g_assert_true (
+      gst_element_seek_simple (act_test_element (run, "in"), GST_FORMAT_BYTES, flush, 0));
+  assert_read_once (run);
+
+  run = pause_long_file ("");
+  gst_element_set_state (run->pipeline, GST_STATE_READY);
+  assert_read_once (run);
+}
+
+static void
+test_early_end_cuts_no_row (void)
+{
+  ActTestRun *run = act_test_prepare ("filesrc name=in location=%s ! actparse name=parse ! "
+                                      "actenc types=track-end" ACT_TEST_OUT,
+                                      write_long_file (TRUE));
+
+  gst_element_set_state (run->pipeline, GST_STATE_PAUSED);
+  gst_element_get_state (run->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  gst_element_send_event (run->pipeline, gst_event_new_eos ());
+  act_test_succeeded (act_test_play (run));
+  g_assert_cmpuint (act_test_stat (run, "parse", "observations"), <, LONG_ROWS);
+  act_assert_contains (run->text->str, "\"interrupted\"");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -117,5 +244,12 @@ main (int argc, char **argv)
   g_test_add_func ("/parse/silence-ends-live-tracks", test_silence_ends_live_tracks);
   g_test_add_func ("/parse/properties", test_properties);
   g_test_add_func ("/parse/mistakes-in-the-line", test_mistakes_in_the_line);
+  g_test_add_func ("/parse/rows-of-no-object-are-counted", test_rows_of_no_object_are_counted);
+  g_test_add_func ("/parse/every-event-of-a-dated-file-carries-utc",
+                   test_every_event_of_a_dated_file_carries_utc);
+  g_test_add_func ("/parse/progress-rises-to-the-end", test_progress_rises_to_the_end);
+  g_test_add_func ("/parse/file-is-read-once-whatever-happens",
+                   test_file_is_read_once_whatever_happens);
+  g_test_add_func ("/parse/early-end-cuts-no-row", test_early_end_cuts_no_row);
   return g_test_run ();
 }

@@ -1,2 +1,2 @@
-programs = ['parser', 'encoder']
+programs = ['parser', 'order', 'trackers', 'encoder']
 needs = [support_dep]

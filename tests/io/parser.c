@@ -1,7 +1,9 @@
 #include "core/io/parser.h"
 #include "core/io/encoder.h"
 #include "core/io/names.h"
+#include "core/track/tracker.h"
 #include "tests/support/support.h"
+#include <math.h>
 
 #define CLEAN "t,id,x,y,class\n0.5,7,1021.5,-2.25,car\n1,7,1030,-3,car\n1,8,5,6,\n"
 
@@ -79,6 +81,14 @@ test_ways_of_saving (void)
     "sep=;\nt;id;x;y;class;\n0,5;7;1021,5;-2,25;car;\n1;7;1030;-3;car;\n1;8;5;6;;\n",
     "Export "
     "\"4\n\nt\tid\tx\ty\tclass\n.5\t7\t1021.5\t-2.25\tcar\n1\t7\t1030\t-3\tcar\n1\t8\t5\t6\t\n",
+    "t,id,x,y,class\ns,,m,m,\n0.5,7,\"1,021.5\",\u22122.25,car\n1,7,\"1,030\",-3,car\n1,8,5,6,"
+    "\nTotal,,9,9,\n",
+    "t;id;x;y;class\n0,5;7;1.021,5;-2,25;car\n1;7;1.030;-3;car\n1;8;5;6;\n",
+    "t;id;x;y;class\n0,5;7;1\u00a0021,5;-2,25;car\n1;7;1'030;-3;car\n1;8.00e+00;5;6;\n",
+    "[\n  {\n    \"t\": 0.5, \"id\": 7, \"x\": 1021.5, \"y\": -2.25,\r\n \"class\": \"car\", "
+    "\"a\": \"}\\\"\\\\\"\n  },"
+    "{\"t\":1,\"objects\":[{\"id\":7,\"x\":1030,\"y\":-3,\"class\":\"car\"},{\"id\":8,\"x\":5,"
+    "\"y\":6,}]}\n]\n",
     "t|id|x|y|class\n5e-1|7.0|1.0215E3|-2.25|car\n1|7.0|1030|-3|car\n1|8.0|+5|6|\n",
     "\"t\", \"id\", x , y,label,note\n\"0.5\", 7,1021.5 ,-2.25,\" car\",\"a,\"\"b\"\"\nc\"\n"
     "1,7,1030,-3,car,\n1,8,5,6,,\n",
@@ -97,6 +107,8 @@ test_ways_of_saving (void)
     g_test_message ("form %u", i);
     assert_clean (parse (FORMS[i]));
   }
+  assert_clean (parse ("Title\n7,0.5,1021.5,-2.25,car\n7,1,1030,-3,car\n8,1,5,6,\n",
+                       .columns = "id=1,t=2,x=3,y=4,class=5"));
   g_assert_cmpstr (parse ("t  id x   y\n 0  1 2.5 3\n").text, ==,
                    parse ("t,id,x,y\n0,1,2.5,3").text);
 }
@@ -141,6 +153,65 @@ test_times (void)
   for (guint i = 0; i < G_N_ELEMENTS (DATES); i++)
     act_assert_contains (parse (DATES[i]).text,
                          "\"t\":1710496800,\"utc\":\"2024-03-15T10:00:00Z\"");
+}
+
+static void
+test_ways_of_writing_dates (void)
+{
+  static const char *const DATES[] = {
+    "15/03/2024 13:05",         "3/15/2024 1:05:00 PM",       "15.03.24 13:05:00,0",
+    "15-Mar-2024 13:05:00",     "March 15, 2024 13:05 UTC",   "20240315T130500Z",
+    "2024-03-15T08:05:00-0500", "2024-03-16 00:05:00 +11:00",
+  };
+  const gint64 expected = (1710496800 + 3 * 3600 + 300) * ACT_SECOND;
+
+  for (guint i = 0; i < G_N_ELEMENTS (DATES); i++) {
+    g_autofree char *input = g_strdup_printf ("t;id;x;y\n%s;1;0;0", DATES[i]);
+    g_assert_cmpint (first_time (input), ==, expected);
+  }
+  g_assert_cmpint (first_time ("Date/Time,id,x,y\n45366.5451388889,1,0,0"), ==, expected);
+  g_assert_cmpint (first_time ("timestamp,id,x,y\n1710507900000,1,0,0"), ==, expected);
+  g_assert_cmpint (first_time ("t,id,x,y\n01:05.5,1,0,0"), ==, 65500000000);
+  g_assert_cmpint (first_time ("t,id,x,y\n[ms],,m,m\n250,1,0,0"), ==, 250000000);
+}
+
+static void
+test_dates_agree_with_glib (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < 200; i++) {
+    gint64 seconds = g_rand_int (random) - (gint64) G_MAXINT32;
+    g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (seconds);
+    g_autofree char *input = g_date_time_format (date, "t,id,x,y\n%F %I:%M:%S %p,1,0,0");
+    g_assert_cmpint (first_time (input), ==, seconds * ACT_SECOND);
+  }
+}
+
+static void
+test_serial_dates_are_not_taken_for_seconds (void)
+{
+  const char *input = "time,id,x,y\n45366.5,1,0,0\n45366.500023148,1,5,0\n";
+
+  act_assert_contains (parse (input).error, "columns=\"t_days=NAME\"");
+  act_assert_contains (parse (input, .columns = "t_days=time").text, "2024-03-15T12:00:02Z");
+  act_assert_contains (parse (input, .columns = "t_s=time").text, "\"t\":45366.500023,");
+  g_assert_null (parse ("time,id,x,y\n45366.5,1,0,0\n45366.54,1,5,0\n").error);
+}
+
+static void
+test_numbers_agree_with_glib (void)
+{
+  static const char *const FORMATS[] = { "%.3f", "%.17g", "%e", "%.25f" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < 4000; i++) {
+    char text[128];
+    double value, size = pow (10, g_rand_int_range (random, -30, 30));
+    g_ascii_formatd (text, sizeof text, FORMATS[i % 4], g_rand_double_range (random, -size, size));
+    g_assert_null (act_cell_read_number (text, &(ActNotation){ 0 }, &value));
+    g_assert_cmpfloat (fabs (value - g_ascii_strtod (text, NULL)), <=, DBL_EPSILON * fabs (value));
+  }
 }
 
 static void
@@ -199,6 +270,11 @@ test_errors_name_the_cause (void)
     { "t;id;x;y\n0,5;1;1.02;0", "another decimal mark" },
     { "t,id,x,y\n17000000000000,1,0,0", "if it counts milliseconds" },
     { "t,id,x,y\n05/03/2024 10:00:00,1,0,0", "set date-order=day-first" },
+    { "t,id,x,y\n13/03/2024 10:00,1,0,0\n03/14/2024 10:00,1,0,0", "line 3, column 1 (t)" },
+    { "t,id,x,y\n2023-02-29 10:00,1,0,0", "no day of the calendar" },
+    { "t,id,x,y\n9999-01-01 10:00,1,0,0", "145 years" },
+    { CLEAN "1e300,7,0,0,car", "145 years" },
+    { CLEAN "2,7,NaN,0,car", "\"NaN\" is not a number" },
     { "t,id,lat,lon\n0,1,120,50", "is not a latitude" },
     { "frame,id,x,y\n0,1,0,0", "set the property fps" },
     { "Title\nt,x,y\n0,0,0", "line 2: no column for the track's id" },
@@ -242,6 +318,16 @@ test_lenient_skips_and_counts (void)
 }
 
 static void
+test_cut_object_spoils_no_other (void)
+{
+  Result result =
+      parse_as ("{\"t\":0,\"id\":\"1\n{\"t\":0,\"id\":\n{\"t\":0,\"id\":1,\"x\":0,\"y\":0}",
+                (ActParserSettings){ 0 }, TRUE);
+  g_assert_cmpuint (result.stats.malformed, ==, 2);
+  g_assert_cmpuint (result.stats.observations, ==, 1);
+}
+
+static void
 test_limits (void)
 {
   g_autofree char *endless = g_strnfill (ACT_MAX_LINE + 1, 'x');
@@ -251,6 +337,16 @@ test_limits (void)
   for (guint i = 0; i < ACT_MAX_COLUMNS; i++)
     g_string_append (wide, ",a");
   act_assert_contains (parse (wide->str).error, "more than 256 columns");
+
+  g_autoptr (GString) flood = g_string_new ("t,id,x,y\n");
+  for (guint i = 0; i <= ACT_MAX_OPEN_TRACKS; i++)
+    g_string_append_printf (flood, "0,%u,0,0\n", i);
+  g_autoptr (GError) refusal = NULL;
+  g_autoptr (ActParser) parser = act_parser_new (&(ActParserSettings){ 0 }, NULL);
+  act_parser_feed_all (parser, flood->str, flood->len);
+  for (ActFrame *frame; (frame = act_parser_next (parser, &refusal));)
+    act_frame_unref (frame);
+  act_assert_contains (refusal->message, "line 100002: more than 100000 tracks are open");
 
   g_autoptr (GString) names = g_string_new ("t,id,x,y,class\n");
   for (guint i = 0; i <= ACT_MAX_NAMES; i++)
@@ -286,6 +382,12 @@ main (int argc, char **argv)
   g_test_add_func ("/parser/ways-of-saving", test_ways_of_saving);
   g_test_add_func ("/parser/mapped-columns", test_mapped_columns);
   g_test_add_func ("/parser/times", test_times);
+  g_test_add_func ("/parser/ways-of-writing-dates", test_ways_of_writing_dates);
+  g_test_add_func ("/parser/dates-agree-with-glib", test_dates_agree_with_glib);
+  g_test_add_func ("/parser/serial-dates-are-not-taken-for-seconds",
+                   test_serial_dates_are_not_taken_for_seconds);
+  g_test_add_func ("/parser/numbers-agree-with-glib", test_numbers_agree_with_glib);
+  g_test_add_func ("/parser/cut-object-spoils-no-other", test_cut_object_spoils_no_other);
   g_test_add_func ("/parser/placeholders", test_placeholders);
   g_test_add_func ("/parser/fields", test_fields);
   g_test_add_func ("/parser/deviations", test_deviations);
