@@ -1,4 +1,4 @@
-/* Messages go in batches, each after the last is acknowledged, and the first on a connection goes
+/* Messages go in bursts, each after the last is acknowledged, and the first on a connection goes
  * alone. So a broker that is still coming up cannot drop one message and then accept the next. */
 #include "core/outbox/courier.h"
 #include "core/outbox/topic.h"
@@ -11,12 +11,17 @@
 #define LISTENING (50 * G_TIME_SPAN_MILLISECOND)
 #define IDLING (G_TIME_SPAN_SECOND / 2)
 
+/* Bursts double while they take less than this, and halve when they take twice as long. On a slow
+ * line, a long one would hold up the pings until the connection was taken for dead. */
+#define BURST_TIME G_TIME_SPAN_SECOND
+
 typedef struct {
   ActOutbox *outbox;
   ActLink *link;
   ActTopic *topic;
   GPtrArray *batch; /* ActMessage: taken, and not yet settled */
   ActTextKind kind;
+  guint burst;       /* the most messages in the next one */
   gboolean proven;   /* a message has been acknowledged on this connection */
   guint64 told_lost; /* in the last status */
   gint64 told_at;
@@ -97,10 +102,11 @@ refresh_status (Courier *self, GError **error)
 }
 
 static gboolean
-send_batch (Courier *self, GError **error)
+send_burst (Courier *self, GError **error)
 {
   ActLink *link = self->link;
-  guint n = self->proven ? self->batch->len : 1;
+  gint64 began = g_get_monotonic_time ();
+  guint n = MIN (self->burst, self->batch->len);
   for (guint i = 0; i < n; i++) {
     ActMessage *message = self->batch->pdata[i];
     const char *topic = act_topic_get (self->topic, message, self->kind);
@@ -109,6 +115,11 @@ send_batch (Courier *self, GError **error)
   }
   if (!await_answers (self, error))
     return FALSE;
+  gint64 took = g_get_monotonic_time () - began;
+  if (took > 2 * BURST_TIME)
+    self->burst = (n + 1) / 2;
+  else if (took < BURST_TIME)
+    self->burst = MAX (self->burst, 2 * n);
   self->proven = TRUE;
   act_outbox_note_progress (self->outbox);
   act_outbox_settle (self->outbox, self->batch);
@@ -127,7 +138,7 @@ serve (Courier *self, GError **error)
       return FALSE;
     if (self->batch->len == 0)
       self->kind = act_outbox_take (self->outbox, self->batch, IDLING);
-    if (!(self->batch->len > 0 ? send_batch (self, error) : link->klass->listen (link, 0, error)))
+    if (!(self->batch->len > 0 ? send_burst (self, error) : link->klass->listen (link, 0, error)))
       return FALSE;
   }
   return tell_status (self, "\"status\":\"offline\",\"reason\":\"stopped\"", error);
@@ -139,6 +150,7 @@ visit_broker (Courier *self)
   ActLink *link = self->link;
   g_autoptr (GError) error = NULL;
   self->proven = FALSE;
+  self->burst = 1;
   gboolean orderly = link->klass->connect (link, &error) && serve (self, &error);
   link->klass->disconnect (link, orderly);
   g_hash_table_remove_all (link->awaited);
@@ -175,7 +187,7 @@ run (gpointer data)
   g_ptr_array_unref (self->batch);
   act_topic_free (self->topic);
   link_free (self->link);
-  act_outbox_unref (self->outbox);
+  act_outbox_leave (self->outbox);
   return NULL;
 }
 

@@ -29,7 +29,7 @@ struct _ActOutbox {
   guint64 numbered;
   gint64 waiting_since;
   GError *trouble;
-  gboolean closed;
+  gboolean closed, left; /* by the stream, and then by the courier */
   ActOutboxStats stats;
 };
 
@@ -207,7 +207,7 @@ act_outbox_close (ActOutbox *self, gint64 timeout)
   g_cond_signal (&self->closing);
 
   gint64 deadline = g_get_monotonic_time () + timeout;
-  while (self->stats.connected && g_cond_wait_until (&self->drained, &self->lock, deadline))
+  while (!self->left && g_cond_wait_until (&self->drained, &self->lock, deadline))
     ;
   self->stats.connected = FALSE;
 }
@@ -288,12 +288,13 @@ act_outbox_set_connected (ActOutbox *self, gboolean connected, const GError *tro
   LOCK (self);
   self->stats.connected = connected && !self->closed;
   self->stats.connections += self->stats.connected;
+  if (connected && self->stats.queued == 0)
+    g_clear_error (&self->trouble);
   if (trouble) {
     self->stats.troubles += !g_error_matches (self->trouble, trouble->domain, trouble->code);
     g_clear_error (&self->trouble);
     self->trouble = g_error_copy (trouble);
   }
-  g_cond_signal (&self->drained);
 }
 
 gboolean
@@ -303,4 +304,14 @@ act_outbox_rest (ActOutbox *self, gint64 timeout)
   if (!self->closed && timeout > 0)
     g_cond_wait_until (&self->closing, &self->lock, g_get_monotonic_time () + timeout);
   return !self->closed;
+}
+
+void
+act_outbox_leave (ActOutbox *self)
+{
+  g_mutex_lock (&self->lock);
+  self->left = TRUE;
+  g_cond_signal (&self->drained);
+  g_mutex_unlock (&self->lock);
+  act_outbox_unref (self);
 }

@@ -38,7 +38,7 @@ void act_outbox_put (ActOutbox *self, ActMessage *lines, ActTextKind kind, gbool
 gboolean act_outbox_wait (ActOutbox *self, gsize bytes, gint64 timeout);
 
 /* Counts what is queued as lost, and tells the courier to go. Waits at most @timeout microseconds
- * for one that is connected to take its leave. */
+ * for it to leave. */
 void act_outbox_close (ActOutbox *self, gint64 timeout);
 
 /* For the courier. */
@@ -58,5 +58,8 @@ void act_outbox_set_connected (ActOutbox *self, gboolean connected, const GError
 
 /* Sleeps at most @timeout microseconds. Returns: whether the outbox is still open */
 gboolean act_outbox_rest (ActOutbox *self, gint64 timeout);
+
+/* Says that the courier has gone, and drops its reference. */
+void act_outbox_leave (ActOutbox *self);
 
 G_END_DECLS

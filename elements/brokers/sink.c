@@ -16,7 +16,7 @@
 /* At its end, a live stream waits this long for a broker that takes nothing. */
 #define LINGER (2 * G_TIME_SPAN_SECOND)
 
-/* Stopping waits this long for the queue, and as long again for the last status. */
+/* Stopping waits this long for the queue, and as long again for the courier to leave. */
 #define PARTING (G_TIME_SPAN_SECOND / 2)
 
 #define BETWEEN_LOSS_WARNINGS (10 * G_TIME_SPAN_SECOND)
@@ -114,10 +114,15 @@ fail (GstActBrokerSink *self, const GError *error)
   return GST_FLOW_EOS;
 }
 
-/* Returns: (nullable): why a run that is not live cannot go on */
+/* Returns: (nullable): why the stream cannot go on */
 static GError *
 find_failure (GstActBrokerSink *self, const ActOutboxStats *stats)
 {
+  if (self->needs_json && self->kind != ACT_TEXT_JSON)
+    return g_error_new (ACT_ERROR, ACT_ERROR_SETTING,
+                        "{type} and {source} in topic need actenc format=jsonl");
+  if (self->live)
+    return NULL;
   if (stats->lost > 0)
     return describe_loss (stats);
   GST_OBJECT_LOCK (self);
@@ -137,13 +142,15 @@ find_failure (GstActBrokerSink *self, const ActOutboxStats *stats)
                       stats->queued, trouble ? trouble->message : "the broker does not answer");
 }
 
+/* Errors are posted from here, which is reached only while playing: gst-launch 1.22 hangs on one
+ * that comes earlier. */
 static GstFlowReturn
 look_at_outbox (GstActBrokerSink *self)
 {
   if (self->failed)
     return GST_FLOW_EOS;
   ActOutboxStats stats = act_outbox_get_stats (self->outbox);
-  g_autoptr (GError) failure = self->live ? NULL : find_failure (self, &stats);
+  g_autoptr (GError) failure = find_failure (self, &stats);
   if (failure)
     return fail (self, failure);
   warn (self, &stats, FALSE);
@@ -203,7 +210,17 @@ finish (GstActBrokerSink *self)
 {
   act_outbox_put (self->outbox, act_cutter_finish (&self->cutter), self->kind, self->live);
   GstFlowReturn flow = wait_for_broker (self, 0);
-  return flow == GST_FLOW_OK ? look_at_outbox (self) : flow;
+  if (flow != GST_FLOW_OK || (flow = look_at_outbox (self)) != GST_FLOW_OK)
+    return flow;
+
+  /* Few applications read the bus after the end of the stream. */
+  ActOutboxStats stats = act_outbox_get_stats (self->outbox);
+  warn (self, &stats, TRUE);
+  if (stats.queued > 0)
+    GST_ELEMENT_WARNING (
+        self, RESOURCE, WRITE,
+        ("the stream has ended with %" G_GUINT64_FORMAT " messages unsent", stats.queued), (NULL));
+  return GST_FLOW_OK;
 }
 
 static GstFlowReturn
@@ -238,11 +255,6 @@ set_caps (GstBaseSink *sink, GstCaps *caps)
   self->kind = gst_structure_has_name (format, "text/csv")     ? ACT_TEXT_CSV
                : gst_structure_has_name (format, "text/plain") ? ACT_TEXT_PLAIN
                                                                : ACT_TEXT_JSON;
-  if (self->needs_json && self->kind != ACT_TEXT_JSON) {
-    g_autoptr (GError) error = g_error_new (
-        ACT_ERROR, ACT_ERROR_SETTING, "{type} and {source} in topic need actenc format=jsonl");
-    fail (self, error);
-  }
   return TRUE;
 }
 
@@ -268,7 +280,8 @@ change_state (GstElement *element, GstStateChange transition)
     return GST_STATE_CHANGE_FAILURE;
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (PARENT_CLASS)->change_state (element, transition);
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY
+      || (transition == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_FAILURE))
     close_outbox ((GstActBrokerSink *) element);
   return result;
 }

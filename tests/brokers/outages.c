@@ -147,7 +147,31 @@ test_a_live_stream_ends_though_the_broker_is_frozen (ActTestBroker broker)
   feed (run, 10, 30);
   act_test_succeeded (act_test_end (run));
   g_assert_cmpuint (STAT (run, "lost"), ==, 20);
+  act_assert_says (run->warnings->str, "ended with 20 messages unsent");
   act_assert_says (run->warnings->str, "lost, 20 in all");
+}
+
+/* No name can have so long a label, so the resolver fails without asking anyone. */
+static void
+test_a_name_that_does_not_resolve_is_an_outage (ActTestBroker broker)
+{
+  g_autofree char *label = g_strnfill (70, 'x');
+  ActTestRun *run = act_test_prepare (
+      "appsrc name=in is-live=true ! %s name=sink uri=%s://%s.invalid", act_test_sink_name (broker),
+      broker == ACT_TEST_MQTT ? "mqtt" : "nats", label);
+  feed (run, 0, 10);
+  act_test_wait_until (*act_test_trouble (run));
+  act_assert_says (act_test_succeeded (act_test_end (run))->warnings->str,
+                   "cannot reach the broker");
+}
+
+static void
+test_any_server_of_the_uri_will_do (ActTestBroker broker)
+{
+  ActTestServer *absent = act_test_server_new (broker, ""), *present = act_test_serve (broker, "");
+  if (present)
+    act_test_run ("actsimsrc num-tracks=1 ! actenc ! %s uri=\"%s,%s,%s\"",
+                  act_test_sink_name (broker), absent->uri, absent->uri, present->uri);
 }
 
 /* It is paused while it waits, which must neither hang nor lose a line. */
@@ -233,5 +257,7 @@ main (int argc, char **argv)
   act_test_add_for_brokers ("/outages/file-fails", test_a_file_run_fails_if_the_broker_never_comes);
   act_test_add_for_brokers ("/outages/flush", test_a_waiting_stream_can_be_flushed_and_stopped);
   act_test_add_for_brokers ("/outages/live", test_live_sources_are_known);
+  act_test_add_for_brokers ("/outages/name", test_a_name_that_does_not_resolve_is_an_outage);
+  act_test_add_for_brokers ("/outages/servers", test_any_server_of_the_uri_will_do);
   return g_test_run ();
 }
