@@ -78,6 +78,13 @@ follow (ActModel *model)
   return act_model_follow (ACT_ALIAS_MODEL (model)->inner);
 }
 
+static gboolean
+carry_over (ActModel *model, ActModel *earlier, ActFollower *follower)
+{
+  return act_model_carry_over (ACT_ALIAS_MODEL (model)->inner, ACT_ALIAS_MODEL (earlier)->inner,
+                               follower);
+}
+
 static void
 observe (ActModel *model, ActFollower *follower, const ActSighting *sighting,
          ActRecognition *recognition, ActSurprise *surprise)
@@ -188,6 +195,7 @@ act_alias_model_class_init (ActAliasModelClass *klass)
   model->get_map = get_map;
   model->get_paths = get_paths;
   model->follow = follow;
+  model->carry_over = carry_over;
   model->observe = observe;
   model->smooth = smooth;
   model->conclude = conclude;

@@ -4,6 +4,7 @@
 #include "core/model/kinship.h"
 #include "core/model/knock.h"
 #include "core/model/record.h"
+#include "core/model/standing.h"
 #include "core/track/sources.h"
 
 /* One open track, and what has been said of it. */
@@ -20,6 +21,7 @@ typedef struct {
 struct _ActClassifier {
   GHashTable *cases;  /* by track number */
   GHashTable *knocks; /* ActKnock, by source */
+  ActStands stands;
   ActSources sources;
   ActClassifierStats stats;
   ActModel *model; /* the latest, with the rate that `threshold` holds it to */
@@ -172,6 +174,14 @@ note_ending (const Pass *pass, const ActPath *path, Outlet *outlet)
     g_hash_table_remove (pass->self->knocks, outlet->track->source);
 }
 
+/* Whether @state is of something that has had its alarm for standing, under another id. */
+static gboolean
+still_stands (const Pass *pass, const ActState *state)
+{
+  g_autoptr (ActPath) path = act_history_to_path (&state->history, pass->frame->space);
+  return act_stands_add (&pass->self->stands, path);
+}
+
 static void
 set_alarmed (Case *open, Outlet *outlet, gboolean alarmed)
 {
@@ -195,6 +205,8 @@ declare_alarm (Case *open, const Pass *pass, const ActState *state, Outlet *outl
              && !is_excused (open, pass, state, outlet)) {
     escort->armed = FALSE;
     open->excuses = open->pause = 0;
+    if (escort->reason == ACT_REASON_STOP && still_stands (pass, state))
+      return;
     open->declared.abnormal.abnormality = abnormality;
     open->declared.abnormal.reason = escort->reason;
     open->abnormal = TRUE;

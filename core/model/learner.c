@@ -1,5 +1,6 @@
 #include "core/model/learner-private.h"
 #include "core/model/module.h"
+#include "core/model/standing.h"
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (ActLearner, act_learner, G_TYPE_OBJECT)
 
@@ -143,7 +144,8 @@ act_learner_test_and_learn (ActLearner *self, const ActPath *path, GArray *event
 {
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   guint first = events->len;
-  log_surprise (priv, path);
+  if (act_path_travels (path))
+    log_surprise (priv, path);
   gboolean due = ACT_LEARNER_GET_CLASS (self)->learn (self, path, events);
   translate_changes (priv, events, first);
   if (due)
@@ -157,11 +159,11 @@ act_learner_complete (ActLearner *self, GArray *events)
   ActLearnerPrivate *priv = act_learner_get_instance_private (self);
   ActLearnerClass *klass = ACT_LEARNER_GET_CLASS (self);
   guint first = events->len;
-  if (!priv->space || !klass->finish || !klass->finish (self, events))
+  if (!priv->space)
     return;
+  priv->unsaved |= klass->finish && klass->finish (self, events);
   translate_changes (priv, events, first);
   act_learner_publish (self);
-  priv->unsaved = TRUE;
 }
 
 void

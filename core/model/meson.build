@@ -5,4 +5,4 @@ core_sources += files(
   'alias.c', 'kinship.c', 'learner-file.c', 'succession.c', 'syllabus.c')
 core_sources += files('bookmark.c', 'learner-saving.c', 'ledger.c', 'ledger-file.c', 'lock.c')
 core_sources += files('alias-model.c', 'anchor.c', 'edit.c', 'notes.c')
-core_sources += files('backlog.c', 'escort.c', 'knock.c', 'learner-stream.c', 'registration.c')
+core_sources += files('backlog.c', 'escort.c', 'knock.c', 'learner-stream.c', 'registration.c', 'standing.c')

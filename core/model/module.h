@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* Rises whenever #ActLearnerClass, #ActModelClass or a type that they use changes. */
-#define ACT_MODULE_VERSION 1
+#define ACT_MODULE_VERSION 2
 
 /* The module of method NAME is libact-NAME.so, and exports one of these as `act_module`. */
 typedef struct {

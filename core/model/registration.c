@@ -1,4 +1,5 @@
 #include "core/model/registration.h"
+#include "core/model/standing.h"
 #include <math.h>
 #include <string.h>
 
@@ -13,9 +14,6 @@
 
 /* Shifts are tried at this many places between two points of a line. */
 #define TRIES 3
-
-/* Jitter does not reach this many deviations of the noise. */
-#define JITTER 8.0
 
 /* A leap is looked for among this many of the latest samples. Others are like it within this share
  * of its length. It takes this many of them, and this share of all. */
@@ -62,7 +60,7 @@ stride_on (const ActPath *path, guint from, double stride)
 gboolean
 act_glimpse_take (ActGlimpse *self, const ActPath *path)
 {
-  double stride = MAX (act_path_extent (path) / (2 * ACT_GLIMPSE_POINTS), JITTER * path->noise);
+  double stride = MAX (act_path_extent (path) / (2 * ACT_GLIMPSE_POINTS), ACT_JITTER * path->noise);
   g_autofree guint *stops = g_new0 (guint, path->n);
   guint n = 1;
   for (; stops[n - 1] + 1 < path->n && stride > 0; n++)
@@ -195,7 +193,7 @@ find_leap (const ActPath *path, double leap[2])
   guint found = 0;
   for (guint i = path->n; i-- > MAX (path->n, RECENT + 2) - RECENT;) {
     double length = leap_at (path, i, leap);
-    if (length > JITTER * path->noise && length > largest * (i + 1 == found ? 1 - ALIKE : 1)) {
+    if (length > ACT_JITTER * path->noise && length > largest * (i + 1 == found ? 1 - ALIKE : 1)) {
       largest = length;
       found = i;
     }

@@ -100,6 +100,7 @@ test_uav_grid (void)
     g_autoptr (Rig) rig = rig_new (NULL, NULL, 0);
     double odds[ACT_UAV_N_EDGES];
     simulate (rig, (ActSimulatorSettings){ .scene = "uav-grid", .seed = seed }, FALSE);
+    act_learner_finish (rig->learner, NULL);
     g_assert_cmpuint (rig_map (rig)->tracks, ==, 72);
     assert_is_the_grid (rig, odds);
 

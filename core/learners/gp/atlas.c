@@ -92,8 +92,12 @@ add_route_lane (ActAtlas *self, const ActWay *way)
 
 /* The map has one route for all the ways of a group, drawn as the heaviest of them. */
 static void
-lay_out_routes (ActAtlas *self)
+lay_out_routes (ActAtlas *self, const ActGrouping *grouping)
 {
+  g_autoptr (GHashTable) groups = g_hash_table_new (g_int_hash, g_int_equal);
+  for (guint g = 0; g < grouping->n_groups; g++)
+    g_hash_table_add (groups, (gpointer) &grouping->groups[g]); /* which begins with its key */
+
   const GArray *ways = self->graph->ways;
   ActMapRoute *routes = allocate (self, ways->len, sizeof *routes);
   const ActWay *drawn = NULL;
@@ -118,7 +122,9 @@ lay_out_routes (ActAtlas *self)
                          .chain = (guint *) way->chain->data,
                          .line = table ? describe_line (self, table) : (ActMapLine){ 0 } };
     }
+    const ActGroup *group = g_hash_table_lookup (groups, &way->key);
     routes[n - 1].evidence = evidence;
+    routes[n - 1].count = group ? group->count : 0;
   }
   self->map.n_routes = n;
   self->map.routes = routes;
@@ -207,7 +213,7 @@ act_atlas_init (ActAtlas *self, ActGraph *graph, const ActGrouping *grouping,
   };
   self->routed = allocate (self, graph->nodes->len, sizeof *self->routed);
   lay_out_activities (self);
-  lay_out_routes (self);
+  lay_out_routes (self, grouping);
   share_classes (self);
   find_scales (self, grouping->paths);
 }

@@ -1,8 +1,5 @@
 #include "core/learners/gp/cut.h"
 
-/* What strays made is kept once it carries this share of the evidence of an average path. */
-#define STRAY_SHARE 0.05
-
 #define NONE G_MAXUINT
 #define MANY (G_MAXUINT - 1)
 
@@ -54,7 +51,7 @@ choose_threads (Plan *plan)
     driven += sum;
     weighted += sum * sum / act_index_get_line (threads, t)->n;
   }
-  plan->least = driven > 0 ? STRAY_SHARE * weighted / driven : 0;
+  plan->least = driven > 0 ? ACT_STRAY_SHARE * weighted / driven : 0;
   for (guint t = 0; t < n; t++) {
     const ActLine *thread = act_index_get_line (threads, t);
     plan->kept[t] = t < plan->weave->n_of_routes || sum_weights (thread) >= plan->least * thread->n;

@@ -129,7 +129,7 @@ follow (ActFollower *self, const ActAtlas *atlas, const ActSighting *sighting)
   double *mean = self->standing.mean;
   double rate = stands && jitter > stride / 2 ? RESTING_RATE : 1;
   act_blend (mean, sample->position, rate, ACT_MAX_AXES, mean);
-  act_judge_backtracking (&self->judge, &footing, mean, jitter, self->routes.steps > 1);
+  act_judge_backtracking (&self->judge, &footing, mean, jitter, self->routes.steps > 1, stands);
 
   gboolean steps =
       self->routes.steps == 0

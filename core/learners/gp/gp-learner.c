@@ -5,21 +5,13 @@
 #include "core/base/error.h"
 #include "core/learners/gp/editing.h"
 #include "core/learners/gp/gp-model.h"
+#include "core/learners/gp/schedule.h"
 #include "core/learners/routes/editing.h"
 #include "core/model/learner.h"
 #include "core/model/module.h"
 #include <time.h>
 
 #define DEFAULT_DIMENSIONS "position+heading"
-
-/* The graph is revised after every track until there have been this many. After that it waits for
- * this share more, or for enough observations to pay for the work, whichever comes first. */
-#define YOUNG_TRACKS 100
-#define REVISION_SHARE 0.125
-#define OBSERVATIONS_PER_STATION 4
-#define OBSERVATIONS_PER_COMPARISON 2
-#define LEAST_OBSERVATIONS                                                                         \
-  100 /* that a track counts as, so that sparse ones are not kept waiting */
 
 enum {
   PROP_DIMENSIONS = 1,
@@ -41,13 +33,6 @@ enum {
 static const char *const stage_names[N_STAGES] = { "sketch", "group", "measure",
                                                    "weave",  "fit",   "compile" };
 
-/* When the next revision is due. It counts tracks, never the clock, so runs repeat. */
-typedef struct {
-  guint64 tracks, waiting; /* learned in all, and since the last revision */
-  double debt;             /* observations still owed for that revision */
-  gboolean hurried;        /* it came early, for a new way; the next may not */
-} Schedule;
-
 G_DECLARE_FINAL_TYPE (ActGpLearner, act_gp_learner, ACT, GP_LEARNER, ActLearner)
 
 struct _ActGpLearner {
@@ -57,7 +42,7 @@ struct _ActGpLearner {
   ActSketch *sketch;
   ActGraph *graph;
   GPtrArray *bonds; /* ActLine: where users have merged activities */
-  Schedule schedule;
+  ActSchedule schedule;
 
   GMutex lock; /* over the properties */
   char *dimension_names;
@@ -97,38 +82,21 @@ revise (ActGpLearner *self, const ActSketchLimits *limits, GArray *events)
   charge (self, STAGE_GROUP, &mark);
 
   g_autoptr (GArray) ways = act_ways_from_groups (grouping, self->graph->ways, &self->dimensions);
-  self->schedule.debt = 0;
+  guint64 stations = 0;
   for (guint w = 0; w < ways->len; w++)
-    self->schedule.debt += OBSERVATIONS_PER_STATION * g_array_index (ways, ActWay, w).line->n;
+    stations += g_array_index (ways, ActWay, w).line->n;
   charge (self, STAGE_MEASURE, &mark);
 
   GPtrArray *own_lines = act_bonds_apply (self->bonds, ways, &self->dimensions);
   g_auto (ActWeave) weave = act_weave (ways, &self->dimensions);
   g_auto (ActCutting) cutting = act_cut (&weave, ways);
   act_bonds_release (own_lines, ways);
-  self->schedule.debt += OBSERVATIONS_PER_COMPARISON * (double) weave.comparisons;
+  act_schedule_charge (&self->schedule, stations, weave.comparisons);
   charge (self, STAGE_WEAVE, &mark);
 
   g_autoptr (ActGraph) earlier = self->graph;
   self->graph = act_graph_succeed (earlier, ways, &cutting, &self->dimensions, events);
   charge (self, STAGE_FIT, &mark);
-}
-
-/* Counts @path, and returns whether the graph is to be revised now. */
-static gboolean
-schedule_track (Schedule *schedule, const ActPath *path, gboolean novel)
-{
-  schedule->tracks++;
-  schedule->waiting++;
-  schedule->debt -= MAX (path->n, LEAST_OBSERVATIONS);
-  gboolean due =
-      schedule->debt <= 0
-      || (double) schedule->waiting >= REVISION_SHARE * ((double) schedule->tracks - YOUNG_TRACKS);
-  if (!due && (!novel || schedule->hurried))
-    return FALSE;
-  schedule->hurried = !due;
-  schedule->waiting = 0;
-  return TRUE;
 }
 
 static ActSketchLimits
@@ -145,10 +113,10 @@ learn (ActLearner *learner, const ActPath *path, GArray *events)
   ActSketchLimits limits = get_limits (self);
 
   double mark = processor_seconds ();
-  gboolean novel = act_sketch_add (self->sketch, path, &limits);
+  gboolean urgent = act_sketch_add (self->sketch, path, &limits);
   charge (self, STAGE_SKETCH, &mark);
 
-  gboolean due = schedule_track (&self->schedule, path, novel);
+  gboolean due = act_schedule_add (&self->schedule, path, urgent);
   if (due)
     revise (self, &limits, events);
   return due;
@@ -159,7 +127,6 @@ revise_for_edit (ActGpLearner *self, GArray *events)
 {
   ActSketchLimits limits = get_limits (self);
   revise (self, &limits, events);
-  self->schedule.waiting = 0;
 }
 
 static gboolean
@@ -226,16 +193,10 @@ write_knowledge (ActLearner *learner, ActJsonWriter *json)
 {
   ActGpLearner *self = ACT_GP_LEARNER (learner);
   act_json_put_string (json, "dimensions", self->dimension_names);
-  act_json_put_integer (json, "tracks", (gint64) self->schedule.tracks);
+  act_schedule_write (&self->schedule, json);
   act_graph_write (self->graph, json);
   act_bonds_write (self->bonds, json);
   act_sketch_write (self->sketch, json, "sketch");
-
-  act_json_begin_object (json, "revision", ACT_JSON_INLINE);
-  act_json_put_integer (json, "waiting", (gint64) self->schedule.waiting);
-  act_json_put_number (json, "debt", self->schedule.debt);
-  act_json_put_boolean (json, "hurried", self->schedule.hurried);
-  act_json_end_object (json);
 }
 
 static void
@@ -247,12 +208,7 @@ read_knowledge (ActLearner *learner, ActJsonReader *json, JsonObject *object)
     g_set_error (&json->error, ACT_ERROR, ACT_ERROR_SETTING,
                  "it was learned with dimensions=%s, which cannot be changed", names ? names : "");
 
-  JsonObject *revision = act_json_get_object (json, object, "revision");
-  self->schedule.tracks = act_json_get_integer (json, object, "tracks", 0, G_MAXINT64);
-  self->schedule.waiting = act_json_get_integer (json, revision, "waiting", 0, G_MAXINT64);
-  self->schedule.debt = act_json_get_number (json, revision, "debt", 0, G_MAXDOUBLE);
-  self->schedule.hurried = act_json_get_boolean (json, revision, "hurried");
-
+  act_schedule_read (&self->schedule, json, object);
   g_clear_pointer (&self->graph, act_graph_unref);
   g_clear_pointer (&self->sketch, act_sketch_free);
   self->graph = act_graph_read (json, object, &self->dimensions);

@@ -111,7 +111,7 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
  * One long step counts no more than two short ones, as it may be a single wild observation. */
 void
 act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double *position,
-                        double jitter, gboolean under_way)
+                        double jitter, gboolean under_way, gboolean waits)
 {
   double shortest = MAX (footing->spacing / 4, jitter), heading[ACT_MAX_AXES];
   if (under_way && act_squared_distance (self->mark, position) < shortest * shortest)
@@ -125,7 +125,8 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
 
   double at = act_line_project (footing->table, middle, footing->guess->at).at;
   double against = -act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
-  self->lost = MAX (self->lost + MIN (length / footing->spacing, 0.5) * MAX (against, -0.025), 0);
+  self->lost = MAX (
+      self->lost + MIN (length / footing->spacing, waits ? 0.25 : 0.5) * MAX (against, -0.025), 0);
   self->surprise.of[MEASURE_BACKTRACK] = BACKTRACK_COST * MAX (self->lost - ROLLING_BACK, 0);
 }
 

@@ -31,9 +31,9 @@ void act_judge_drift (ActJudge *self, const ActBeam *routes, const ActNetwork *n
                       const double *position, gboolean stepped);
 
 /* Judges each observation, at a finer scale than steps but above @jitter. Until the object is
- * @under_way, this only sets the mark. */
+ * @under_way, this only sets the mark. One that @waits may roll back further. */
 void act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double *position,
-                             double jitter, gboolean under_way);
+                             double jitter, gboolean under_way, gboolean waits);
 
 /* Judges a step that has taken @seconds so far, and would take @crawl_seconds at a crawl. */
 void act_judge_standing (ActJudge *self, const ActFooting *footing, double seconds,

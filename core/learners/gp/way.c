@@ -217,6 +217,19 @@ compare_groups (const void *a, const void *b, void *heaviest)
   return (pair[0]->key > pair[1]->key) - (pair[0]->key < pair[1]->key);
 }
 
+/* That of the group of an average track. */
+static double
+usual_weight (const ActGrouping *grouping)
+{
+  double sum = 0, squares = 0;
+  for (const ActGroup *group = grouping->groups; group < grouping->groups + grouping->n_groups;
+       group++) {
+    sum += group->weight;
+    squares += group->weight * group->weight;
+  }
+  return sum > 0 ? squares / sum : 0;
+}
+
 GArray *
 act_ways_from_groups (const ActGrouping *grouping, const GArray *earlier,
                       const ActDimensions *dimensions)
@@ -231,10 +244,13 @@ act_ways_from_groups (const ActGrouping *grouping, const GArray *earlier,
   g_array_append_vals (groups, grouping->groups, grouping->n_groups);
   g_array_sort_with_data (groups, compare_groups, &heaviest);
 
+  double least = ACT_STRAY_SHARE * usual_weight (grouping);
   Builder builder = { NULL, dimensions, act_strand_usual_spacing (grouping), act_ways_new () };
   for (guint g = 0; g < groups->len; g++) {
     builder.group = &g_array_index (groups, ActGroup, g);
     const ActWay *way = g_hash_table_lookup (first_ways, &builder.group->key);
+    if (builder.group->route == ACT_NO_ID && builder.group->weight < least)
+      continue;
     if (!keep_group (&builder, way, way ? &g_array_index (earlier, ActWay, earlier->len) : NULL))
       measure_group (&builder);
   }

@@ -5,6 +5,9 @@
 #include "core/learners/routes/sketch.h"
 G_BEGIN_DECLS
 
+/* A stray is woven, and what it makes is kept, only with this share of the usual evidence. */
+#define ACT_STRAY_SHARE 0.05
+
 typedef struct {
   guint key;              /* of its group */
   guint64 count;          /* the group's, when the line was measured */

@@ -2,11 +2,6 @@
 #include "core/base/vectorised.h"
 #include "core/track/vector.h"
 
-/* In deviations of the noise: how far apart two fixes of a standing object can be, and the extent
- * that it can cover in a long wait. */
-#define JITTER 8.0
-#define STANDING_EXTENT 12.0
-
 /* Wandering is a stretch at an end, within this share of the extent, that is longer than turning
  * a corner there would make it, and in which the object turns by more than this cosine. */
 #define WANDER_RADIUS 0.3
@@ -25,15 +20,6 @@
 #define CLEARLY (1 - 1e-6)
 
 typedef double Point[ACT_MAX_AXES];
-
-gboolean
-act_path_travels (const ActPath *path)
-{
-  double moved =
-      act_point_distance (path->samples[0].position, path->samples[path->n - 1].position);
-
-  return moved > JITTER * path->noise || act_path_extent (path) > STANDING_EXTENT * path->noise;
-}
 
 /* Keeps a position only once it is a @stride from the last, so that standing adds no length. */
 static guint
@@ -85,7 +71,7 @@ act_shape_from_path (ActShape *self, const ActPath *path)
 {
   g_autofree Point *points = g_new (Point, path->n);
   double extent = act_path_extent (path);
-  double stride = CLAMP (JITTER * path->noise, MIN_STRIDE * extent, MAX_STRIDE * extent);
+  double stride = CLAMP (ACT_JITTER * path->noise, MIN_STRIDE * extent, MAX_STRIDE * extent);
   guint n = take_strides (path, stride, points);
   guint first = count_wandering (points, 1, n, WANDER_RADIUS * extent);
   guint last = n - 1 - count_wandering (points + n - 1, -1, n - first, WANDER_RADIUS * extent);

@@ -1,6 +1,6 @@
 /* The way a path goes, with time left out. */
 #pragma once
-#include "core/track/path.h"
+#include "core/model/standing.h"
 #include <math.h>
 G_BEGIN_DECLS
 
@@ -26,9 +26,6 @@ act_point_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
 {
   return sqrt (act_squared_distance (a, b));
 }
-
-/* Whether @path gets further than its noise could take it. */
-gboolean act_path_travels (const ActPath *path);
 
 /* Leaves out jitter, and wandering at either end. */
 void act_shape_from_path (ActShape *self, const ActPath *path);

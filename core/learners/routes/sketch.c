@@ -183,7 +183,7 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
     bundle->host = NULL;
     bundle->is_part = FALSE;
   }
-  return is_full || is_named || (!known && !bundle->is_part);
+  return is_full || is_named || (bundle->count <= ACT_RECURRENCE && !bundle->is_part);
 }
 
 /* The scene's scales are geometric means over its tracks. */

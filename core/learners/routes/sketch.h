@@ -50,7 +50,7 @@ ActSketch *act_sketch_new (void);
 void act_sketch_free (ActSketch *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActSketch, act_sketch_free)
 
-/* Returns: whether @path went a way that no route covers yet, so that regrouping is urgent */
+/* Returns: whether @path went a way that is still new, so that regrouping is urgent */
 gboolean act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *limits);
 
 /* Creates, splits, merges and forgets routes and zones, and appends those changes to @events. */
