@@ -181,6 +181,14 @@ act_consumer_next (ActConsumer *self, guint64 *sequence, GError **error)
   return NULL;
 }
 
+gboolean
+act_consumer_is_ready (const ActConsumer *self)
+{
+  int messages = 0;
+  natsSubscription_GetPending (self->deliveries, &messages, NULL);
+  return messages > 0;
+}
+
 guint64
 act_consumer_get_backlog (const ActConsumer *self)
 {

@@ -27,6 +27,9 @@ gboolean act_consumer_start (ActConsumer *self, guint64 from, GError **error);
  * Returns: (transfer full) (nullable): the next message, or %NULL with or without an error */
 natsMsg *act_consumer_next (ActConsumer *self, guint64 *sequence, GError **error);
 
+/* Whether the next message has already arrived. */
+gboolean act_consumer_is_ready (const ActConsumer *self);
+
 /* Returns: how many messages the server had still to send, when it last said */
 guint64 act_consumer_get_backlog (const ActConsumer *self);
 

@@ -1,8 +1,13 @@
 #include "elements/fleet/feed.h"
 #include "elements/fleet/consumer.h"
 
-/* Lines gather while the pipeline is busy, up to this many bytes: some hundreds of states. */
+/* The most that is passed on at once: some hundreds of states. */
 #define GATHERED_BYTES (64 << 10)
+
+/* The states of one frame come close together, and waking the pipeline for each would cost far more
+ * than its work. So a reader with fewer than this many to come waits this long for the rest. */
+#define CAUGHT_UP 100
+#define GATHERING_TIME (5 * G_TIME_SPAN_MILLISECOND)
 
 #define RETRY_TIME (G_TIME_SPAN_SECOND / 2)
 
@@ -50,34 +55,44 @@ tell (ActFeed *self, ActNews news)
   g_cond_broadcast (&self->changed);
 }
 
-static gboolean
-has_room (const ActNews *news)
-{
-  return news->kind == ACT_NEWS_NONE
-         || (news->kind == ACT_NEWS_LINES && news->lines->len < GATHERED_BYTES);
-}
-
 static void
-gather (ActFeed *self, natsMsg *message, guint64 sequence, guint64 backlog)
+append (ActNews *batch, natsMsg *message, guint64 sequence)
 {
-  ActNews *news = &self->news;
-  LOCKED (self);
-  while (!has_room (news) && !self->closing)
-    g_cond_wait (&self->changed, &self->lock);
-  if (self->closing || sequence < self->next)
-    return;
-  if (news->kind == ACT_NEWS_NONE) {
-    *news = (ActNews){ ACT_NEWS_LINES, self->source, sequence, .lines = g_string_new (NULL) };
-    g_cond_broadcast (&self->changed);
+  if (!batch->lines) {
+    batch->lines = g_string_new (NULL);
+    batch->from = sequence;
   }
   int length = natsMsg_GetDataLength (message);
-  g_string_append_len (news->lines, natsMsg_GetData (message), length);
-  if (length == 0 || news->lines->str[news->lines->len - 1] != '\n')
-    g_string_append_c (news->lines, '\n');
-  news->to = self->stats.position = sequence;
-  self->next = sequence + 1;
-  self->stats.messages++;
-  self->stats.backlog = backlog;
+  g_string_append_len (batch->lines, natsMsg_GetData (message), length);
+  if (length == 0 || batch->lines->str[batch->lines->len - 1] != '\n')
+    g_string_append_c (batch->lines, '\n');
+  batch->to = sequence;
+}
+
+/* Passes on the messages that are there, or that come within a moment. */
+static void
+read_batch (ActFeed *self, ActConsumer *consumer, GError **error)
+{
+  ActNews batch = { ACT_NEWS_LINES, self->source };
+  guint n = 0;
+  do {
+    guint64 sequence;
+    g_autoptr (natsMsg) message = act_consumer_next (consumer, &sequence, error);
+    if (!message)
+      break;
+    append (&batch, message, sequence);
+    if (n++ == 0 && act_consumer_get_backlog (consumer) < CAUGHT_UP)
+      g_usleep (GATHERING_TIME);
+  } while (batch.lines->len < GATHERED_BYTES && act_consumer_is_ready (consumer));
+  if (n == 0)
+    return;
+
+  tell (self, batch);
+  LOCKED (self);
+  self->next = batch.to + 1;
+  self->stats.position = batch.to;
+  self->stats.messages += n;
+  self->stats.backlog = act_consumer_get_backlog (consumer);
 }
 
 /* Returns: where to begin reading @stream, which is asked if it is a new one */
@@ -128,12 +143,8 @@ read_stream (ActFeed *self, GError **error)
 
   self->absent_since = 0;
   while (set_connected (self, TRUE) && !*error
-         && (self->follow || act_consumer_get_backlog (consumer) > 0)) {
-    guint64 sequence;
-    g_autoptr (natsMsg) message = act_consumer_next (consumer, &sequence, error);
-    if (message)
-      gather (self, message, sequence, act_consumer_get_backlog (consumer));
-  }
+         && (self->follow || act_consumer_get_backlog (consumer) > 0))
+    read_batch (self, consumer, error);
 }
 
 /* Credentials that have never worked are a mistake. Anything else may pass.
