@@ -1,5 +1,6 @@
 #include "core/base/json-reader.h"
 #include "core/base/error.h"
+#include <string.h>
 
 gboolean
 act_json_require (ActJsonReader *self, gboolean holds, const char *problem)
@@ -96,11 +97,45 @@ act_json_get_object (ActJsonReader *self, JsonObject *object, const char *key)
   return node ? json_node_get_object (node) : NULL;
 }
 
+/* Returns: (nullable): the member @key, if it is a string that stands for an array of numbers */
+static const char *
+get_packed (JsonObject *object, const char *key)
+{
+  JsonNode *node = object ? json_object_get_member (object, key) : NULL;
+  const char *text = has_type (node, G_TYPE_STRING) ? json_node_get_string (node) : "";
+  return *text && !text[strspn (text, ACT_JSON_PACKED)] ? text : NULL;
+}
+
+static guint
+count_packed (const char *text)
+{
+  guint n = 1;
+  for (; *text; text++)
+    n += *text == ',';
+  return n;
+}
+
+static void
+unpack (ActJsonReader *self, const char *text, const char *key, double min, double max,
+        double *values, guint n)
+{
+  require_member (self, count_packed (text) == n, key, "has the wrong length");
+  for (guint i = 0; i < n; i++) {
+    char *end = NULL;
+    double value = self->error ? min : g_ascii_strtod (text, &end);
+    if (require_member (self, end && end != text && (*end == ',' || !*end), key, "is not a number"))
+      text = end + 1;
+    values[i] =
+        require_member (self, value >= min && value <= max, key, "is out of range") ? value : min;
+  }
+}
+
 guint
 act_json_get_length (ActJsonReader *self, JsonObject *object, const char *key, guint max)
 {
-  JsonArray *array = get_array (self, object, key);
-  guint length = array ? json_array_get_length (array) : 0;
+  const char *packed = get_packed (object, key);
+  JsonArray *array = packed ? NULL : get_array (self, object, key);
+  guint length = packed ? count_packed (packed) : array ? json_array_get_length (array) : 0;
   return require_member (self, length <= max, key, "is too long") ? length : 0;
 }
 
@@ -120,6 +155,11 @@ void
 act_json_get_numbers (ActJsonReader *self, JsonObject *object, const char *key, double min,
                       double max, double *values, guint n)
 {
+  const char *packed = get_packed (object, key);
+  if (packed) {
+    unpack (self, packed, key, min, max, values, n);
+    return;
+  }
   JsonArray *array = get_array (self, object, key);
   require_member (self, array && json_array_get_length (array) == n, key, "has the wrong length");
   for (guint i = 0; i < n; i++)

@@ -7,6 +7,10 @@
 #include <json-glib/json-glib.h>
 G_BEGIN_DECLS
 
+/* A string of these characters is read as the array of numbers that it would be between brackets.
+ * json-glib takes a hundred bytes for each number of a real array. */
+#define ACT_JSON_PACKED "0123456789,.-+eE"
+
 /* Start it zeroed. The caller takes `error`, which is in %ACT_ERROR_MODEL. */
 typedef struct {
   GError *error;

@@ -3,6 +3,7 @@
 #include "core/base/json-parse.h"
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define FORMAT "gst-activity model"
@@ -40,6 +41,24 @@ check_header (JsonObject *object, GError **error)
   return ours && version <= ACT_FILE_VERSION;
 }
 
+/* Puts quotes for the brackets of the arrays that make up most of a model. Others are left alone,
+ * as a learner may read its own with json-glib. */
+static void
+pack_numbers (char *text)
+{
+  static const char *const keys[] = { "\"steps\"",        "\"traces\"", "\"rows\"",
+                                      "\"sites\"",        "\"gates\"",  "\"components\"",
+                                      "\"probabilities\"" };
+  for (guint k = 0; k < G_N_ELEMENTS (keys); k++)
+    for (char *at = text; (at = strstr (at, keys[k]));) {
+      at += strlen (keys[k]);
+      at += strspn (at, ": ");
+      gsize n = *at == '[' ? strspn (at + 1, ACT_JSON_PACKED) : 0;
+      if (n > 0 && at[n + 1] == ']')
+        at[0] = at[n + 1] = '"';
+    }
+}
+
 JsonObject *
 act_file_read (const char *path, char **digest, GError **error)
 {
@@ -57,6 +76,7 @@ act_file_read (const char *path, char **digest, GError **error)
     return NULL;
 
   *digest = act_file_digest (text, length);
+  pack_numbers (text);
   g_autoptr (JsonObject) object = act_json_parse_object (text, length, error);
   if (!object)
     g_prefix_error (error, "it is damaged: ");
