@@ -10,6 +10,21 @@
 #define N_FRAMES 16
 #define STEP (ACT_SECOND / 2)
 
+void __lsan_disable (void) __attribute__ ((weak)); /* NOLINT(bugprone-reserved-identifier) */
+void __lsan_enable (void) __attribute__ ((weak));  /* NOLINT(bugprone-reserved-identifier) */
+
+/* Stands in front of GLib's, which abandons its table on purpose whenever new names fill it. */
+const char *
+g_intern_string (const char *string)
+{
+  if (__lsan_disable)
+    __lsan_disable ();
+  GQuark quark = g_quark_from_string (string);
+  if (__lsan_enable)
+    __lsan_enable ();
+  return g_quark_to_string (quark);
+}
+
 static void
 assert_says_where (const GError *error)
 {

@@ -62,6 +62,23 @@ element_of (const Rig *self)
   return g_intern_string (name);
 }
 
+typedef struct {
+  const Rig *rig;
+  GTestDataFunc test;
+} Case;
+
+/* Asking for a server skips the test if there is none. */
+static void
+run_case (gconstpointer data)
+{
+  const Case *self = data;
+
+  if ((!strstr (self->rig->settings, "MQTT@") || act_test_server_new (ACT_TEST_MQTT, ""))
+      && (!strstr (self->rig->settings, "NATS@") || act_test_server_new (ACT_TEST_NATS, "")))
+    self->test (self->rig);
+}
+
+/* A build may leave out the elements for brokers. */
 void
 rig_add_tests (const char *path, GTestDataFunc test)
 {
@@ -69,7 +86,8 @@ rig_add_tests (const char *path, GTestDataFunc test)
     g_autoptr (GstElementFactory) factory = gst_element_factory_find (element_of (rig));
     g_autofree char *full = g_strconcat (path, "/", rig->name, NULL);
     if (factory)
-      g_test_add_data_func (full, rig, test);
+      g_test_add_data_func_full (full, g_memdup2 (&(Case){ rig, test }, sizeof (Case)), run_case,
+                                 g_free);
   }
 }
 
@@ -104,7 +122,6 @@ serve (GString *line, const char *mark, ActTestBroker broker, gboolean running)
   if (!strstr (line->str, mark))
     return;
   ActTestServer *server = act_test_server_new (broker, "");
-  g_assert_nonnull (server);
   if (running)
     act_test_server_start (server);
   g_string_replace (line, mark, server->uri, 0);

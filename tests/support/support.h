@@ -65,6 +65,12 @@ GPtrArray *act_test_events (const char *text, const char *type);
 
 /* Fails unless @text, which may be %NULL, holds @part. */
 #define act_assert_contains(text, part)                                                            \
-  g_assert_cmpstr ((text) && strstr ((text), (part)) ? (part) : (text), ==, (part))
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    const char *whole_text = (text), *wanted_part = (part);                                        \
+    if (!whole_text || !strstr (whole_text, wanted_part))                                          \
+      g_assert_cmpstr (whole_text, ==, wanted_part);                                               \
+  }                                                                                                \
+  G_STMT_END
 
 G_END_DECLS
