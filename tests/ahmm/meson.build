@@ -7,5 +7,6 @@ needs = [
 
 foreach name : ['table', 'speed']
   program = executable('bench-ahmm-' + name, name + '.c', '../bench/measure.c', dependencies: needs)
-  benchmark('ahmm-' + name, program, env: test_env, timeout: 900, verbose: true)
+  benchmark('ahmm-' + name, program, suite: name == 'table' ? 'long' : [], env: test_env,
+    timeout: 900)
 endforeach

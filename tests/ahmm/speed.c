@@ -3,8 +3,6 @@
 #include "tests/ahmm/networks.h"
 #include "tests/ahmm/scenes.h"
 #include "tests/bench/measure.h"
-#include <math.h>
-#include <stdio.h>
 
 /* Observations a second of an iteration of GaussianHMM, with full covariances and scaling. */
 #define HMMLEARN_RATE 216000
@@ -82,12 +80,13 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  double peer = argc > 1 ? g_ascii_strtod (argv[1], NULL) : HMMLEARN_RATE, em = rate_of_em (random);
-  printf ("EM with 50 states: %.0f observations a second, against %.0f\n", em, peer);
+  double peer = argc > 1 ? g_ascii_strtod (argv[1], NULL) : HMMLEARN_RATE;
 
-  gboolean holds = report_target ("EM, times hmmlearn", em / peer, 5, INFINITY);
-  holds &= report_target ("(8, 25, 60) learned, states a second", rate_of_learned_filter (random),
-                          20000, INFINITY);
-  printf ("(8, 25, 60) with full tables: %.0f steps a second\n", rate_of_full_filter (random));
-  return !holds;
+  report ((Figure){ rate_of_em (random), "a second", peer, "hmmlearn, timed apart", .least = 5 },
+          "ahmm: observations through EM, with 50 states");
+  report ((Figure){ rate_of_learned_filter (random), "a second", .least = 20000 },
+          "ahmm: states filtered at sizes 8, 25, 60");
+  report ((Figure){ rate_of_full_filter (random), "a second" },
+          "ahmm: the same if no transition is zero");
+  return report_status ();
 }

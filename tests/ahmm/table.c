@@ -4,7 +4,6 @@
 #include "tests/ahmm/scenes.h"
 #include "tests/bench/measure.h"
 #include <math.h>
-#include <stdio.h>
 
 /* Each room is drawn this many times. The home's three folds come to the same. */
 #define DRAWS 9
@@ -115,19 +114,21 @@ percent (const Score *score, guint stage)
   return 100 * score->right[stage] / score->tracks;
 }
 
+/* The targets, if it is @judged, are those of the paper's rooms. */
 static void
-print_scores (const char *name, const Score *scores)
+report_scores (const char *name, const Score *scores, gboolean judged)
 {
-  printf ("\n%-20s %4.0f tracks     1/4     1/2     3/4   whole\n", name, scores->tracks);
   for (guint v = 0; v < N_VARIANTS; v++) {
-    printf ("%-32s", variants[v].title);
-    for (guint stage = 0; stage < N_STAGES; stage++)
-      printf (" %6.1f%%", percent (&scores[v], stage));
-    printf ("\n");
+    const Score *score = &scores[v];
+    double least = !judged || !variants[v].sized ? 0 : variants[v].labelled ? 100 : 90;
+
+    report ((Figure){ percent (score, N_STAGES - 1), "% whole", .least = least },
+            "%s, %s: by quarters %.0f, %.0f, %.0f", name, variants[v].title, percent (score, 0),
+            percent (score, 1), percent (score, 2));
   }
 }
 
-static gboolean
+static void
 run_room (const Room *room)
 {
   Score scores[N_VARIANTS] = { 0 };
@@ -137,14 +138,10 @@ run_room (const Room *room)
     g_autoptr (GPtrArray) test = room_walk_all (room, room->n_test, random);
     score_variants (room, train, test, scores);
   }
-  print_scores (room->name, scores);
-
-  gboolean holds = TRUE;
-  for (guint v = 0; variants[v].sized; v++)
-    holds &= report_target (variants[v].title, percent (&scores[v], N_STAGES - 1),
-                            variants[v].labelled ? 100 : 90, INFINITY);
-  double gain = percent (&scores[1], N_STAGES - 1) - percent (&scores[0], N_STAGES - 1);
-  return report_target ("2 levels less 1, unlabelled", gain, 0, INFINITY) && holds;
+  report_scores (room->name, scores, TRUE);
+  report ((Figure){ percent (&scores[1], N_STAGES - 1), "% whole",
+                    percent (&scores[0], N_STAGES - 1), "with 1 level", .least = 1 },
+          "%s, 2 levels, unlabelled", room->name);
 }
 
 /* Returns: (transfer full) (element-type ActPath): the tracks of @file that name their route */
@@ -189,7 +186,7 @@ run_file (const char *file)
   Score scores[N_VARIANTS] = { 0 };
   score_variants (&(Room){ 0 }, even, odd, scores);
   score_variants (&(Room){ 0 }, odd, even, scores);
-  print_scores (file, scores);
+  report_scores (file, scores, FALSE);
 }
 
 int
@@ -197,5 +194,10 @@ main (int argc, char **argv)
 {
   for (int i = 1; i < argc; i++)
     run_file (argv[i]);
-  return argc == 1 && run_room (&lab) + run_room (&entryway) + run_room (&home) < 3;
+  if (argc == 1) {
+    run_room (&lab);
+    run_room (&entryway);
+    run_room (&home);
+  }
+  return report_status ();
 }

@@ -1,5 +1,6 @@
 /* The cost of the main job and of each prefix of it, over that of a GStreamer pipeline of the same
  * length that does nothing, with one buffer for each state. Arguments choose scenes by name. */
+#include "core/io/event-types.h"
 #include "tests/bench/launch.h"
 #include "tests/bench/scenes.h"
 
@@ -13,6 +14,8 @@ static void
 measure (const Scene *scene)
 {
   g_autofree char *predict = g_strconcat ("actpredict horizons=", scene->horizon, NULL);
+  g_autofree char *encode =
+      g_strdup_printf ("actenc types=%u", ACT_EVENTS_DEFAULT | ACT_EVENT_STATE);
   const struct {
     const char *element, *what;
     double most;
@@ -21,7 +24,7 @@ measure (const Scene *scene)
     { "actlearn", "up to actlearn" },
     { "actclassify", "up to actclassify" },
     { predict, "the main job", JOB_TARGET },
-    { ALL_EVENTS, "with its events as JSON", JSON_TARGET },
+    { encode, "with every event as JSON", JSON_TARGET },
   };
   g_autoptr (GString) job = g_string_new (READ_TRACKS);
   guint states = scene_write (scene);

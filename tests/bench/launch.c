@@ -4,9 +4,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-/* A run of this many seconds is not repeated. */
-#define LONG_RUN 1.5
-
 #define IDLE_BUFFERS 100000
 
 /* Declares @text, made from the arguments of the function that it is in. */

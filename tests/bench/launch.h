@@ -6,7 +6,8 @@
 /* The main job, but for its source. It takes the options of actlearn, and the horizons. */
 #define MAIN_JOB "actparse ! actlearn %s ! actclassify ! actpredict horizons=%s"
 
-#define ALL_EVENTS "actenc"
+/* A run of this many seconds is steady enough not to be repeated. */
+#define LONG_RUN 1.0
 
 /* Starts GStreamer, and moves into a new folder that is removed when the program ends. */
 void launch_init (void);
@@ -17,8 +18,7 @@ GstElement *launch_prepare (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Plays @pipeline to its end. Returns: the processor seconds that it took */
 double launch_play (GstElement *pipeline);
 
-/* Returns: the least processor seconds of up to %RUNS runs of those elements. Long runs are steady
- * enough not to be repeated. */
+/* Returns: the least processor seconds of up to %RUNS runs of those elements. */
 double launch_time (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Returns: processor seconds for each buffer of a pipeline, as long as the main job, that does

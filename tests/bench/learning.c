@@ -2,21 +2,17 @@
  * given every frame; simulating them is not counted. */
 #include "core/model/learner.h"
 #include "tests/bench/measure.h"
-#include <math.h>
 
 #define FLIGHTS 72
 #define TARGET 10000
 
 /* Rows of the table, by the flights learned so far. Past the thesis's 72 they show the trend. */
-static const guint marks[] = {
-  1, 2, 4, 8, 16, 24, 32, 40, 48, 56, 64, FLIGHTS, 144, 288, 576, 1152
-};
+static const guint marks[] = { 1, 16, FLIGHTS, 1152 };
 #define N_MARKS G_N_ELEMENTS (marks)
 
 /* Totals from the start up to one mark. */
 typedef struct {
   double seconds, flown, samples;
-  guint activities;
   GVariant *stages;
 } Totals;
 
@@ -50,7 +46,6 @@ learn (ActLearner *learner, const GPtrArray *frames, Totals *totals)
     act_learner_process (learner, frames->pdata[i], FALSE, &error);
   totals->seconds += processor_seconds () - start;
   require (error);
-  totals->activities = act_learner_get_stats (learner).activities;
 }
 
 /* Keeps in @best whichever totals are quicker, at each mark. */
@@ -74,47 +69,36 @@ run (Totals best[N_MARKS])
   }
 }
 
-/* Prints a cell for each stage: its name, or with @flights its microseconds for each. */
+/* The costs of the @flights between two marks. */
 static void
-print_stages (const Totals *now, const Totals *before, guint flights)
+report_mark (const Totals *now, const Totals *before, guint mark, guint flights)
 {
   GVariantIter iter;
   const char *name;
   double seconds;
 
+  report ((Figure){ 1e6 * (now->seconds - before->seconds) / (now->samples - before->samples),
+                    "us a state" },
+          "Learning the UAV grid, flights %u to %u", mark - flights + 1, mark);
+  if (mark != FLIGHTS)
+    return;
+  report ((Figure){ now->flown / now->seconds, .least = TARGET },
+          "Flying time over learning time, %d flights", FLIGHTS);
   g_variant_iter_init (&iter, now->stages);
-  while (g_variant_iter_next (&iter, "{&sd}", &name, &seconds)) {
-    double earlier = 0;
-    if (before->stages)
-      g_variant_lookup (before->stages, name, "d", &earlier);
-    if (flights > 0)
-      g_print (" %9.0f", 1e6 * (seconds - earlier) / flights);
-    else
-      g_print (" %9s", name);
-  }
-  g_print ("\n");
+  while (g_variant_iter_next (&iter, "{&sd}", &name, &seconds))
+    report ((Figure){ 1e6 * seconds / FLIGHTS, "us a flight" }, "Of those, the stage `%s`", name);
 }
 
 int
 main (void)
 {
   Totals best[N_MARKS] = { 0 }, none = { 0 };
-  double speed = 0;
 
   for (guint i = 0; i < RUNS; i++)
     run (best);
-
-  g_print ("Learning the UAV grid. Costs are for the flights since the row above; those of stages\n"
-           "are microseconds a flight.\n\nflights activities x real time us/sample");
-  print_stages (best, &none, 0);
   for (guint i = 0; i < N_MARKS; i++) {
-    const Totals *now = &best[i], *before = i ? now - 1 : &none;
-    g_print ("%7u %10u %11.0f %9.2f", marks[i], now->activities, now->flown / now->seconds,
-             1e6 * (now->seconds - before->seconds) / (now->samples - before->samples));
-    print_stages (now, before, marks[i] - (i ? marks[i - 1] : 0));
-    speed = marks[i] == FLIGHTS ? now->flown / now->seconds : speed;
-  }
-  for (guint i = 0; i < N_MARKS; i++)
+    report_mark (&best[i], i ? &best[i - 1] : &none, marks[i], marks[i] - (i ? marks[i - 1] : 0));
     g_variant_unref (best[i].stages);
-  return !report_target ("Flying time over learning time, 72 flights", speed, TARGET, INFINITY);
+  }
+  return report_status ();
 }

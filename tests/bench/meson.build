@@ -3,10 +3,10 @@ bench_parts = static_library('bench', 'launch.c', 'measure.c', 'scenes.c', 'traf
   dependencies: bench_needs)
 
 foreach name : [
-  'job', 'fit', 'scaling', 'latency', 'length', 'elements', 'learning', 'endurance',
+  'job', 'fit', 'scaling', 'latency', 'length', 'elements', 'act-model', 'learning', 'endurance',
 ]
   program = executable('bench-' + name, name + '.c', link_with: bench_parts,
     dependencies: bench_needs)
   benchmark(name, program, suite: name == 'endurance' ? 'long' : [], env: test_env, timeout: 0,
-    depends: loaded)
+    depends: [loaded, act_model])
 endforeach

@@ -7,11 +7,12 @@
 #define STEPS 4000000
 #define FRAMES 200
 
-/* Timing varies by about this much, in percent, where nothing has changed. */
-#define SAME_COST 125
+/* Timing varies by about this factor where nothing has changed. */
+#define SAME_COST 1.25
 
-/* Ten times the objects cost 10 times as much if linear and 100 if square. This is midway. */
-#define NOT_SQUARE 32
+/* With ten times the objects, each costs the same if linear and 10 times if square. This is midway.
+ */
+#define NOT_SQUARE 3.2
 
 static void
 count_false (gpointer count, gint64 time, ActVerdict verdict)
@@ -50,15 +51,15 @@ time_formula (const char *pattern, guint bound)
   return best / STEPS * 1e9;
 }
 
-static gboolean
-compare_bounds (const char *pattern, double *nanoseconds)
+/* Returns: nanoseconds a step with the smaller bound */
+static double
+compare_bounds (const char *pattern)
 {
-  double wide = time_formula (pattern, 1000);
+  double wide = time_formula (pattern, 1000), narrow = time_formula (pattern, 10);
 
-  *nanoseconds = time_formula (pattern, 10);
-  g_print ("\n%s: %.1f ns a step for B = 10, and %.1f for B = 1000", pattern, *nanoseconds, wide);
-  return report_target ("Cost with 100 times the bound, %", 100 * wide / *nanoseconds, 0,
-                        SAME_COST);
+  report ((Figure){ wide, "ns a step", narrow, "with B = 10", .most = SAME_COST }, "%s, B = 1000",
+          pattern);
+  return narrow;
 }
 
 /* Returns: microseconds an object and frame, for @n objects that cross at a fixed density */
@@ -86,23 +87,22 @@ time_pairs (guint n)
     act_reasoner_process (reasoner, frame, NULL);
     spent += processor_seconds ();
   }
-  g_print ("\n%u objects in pairs: %.2f us an object and frame", n, spent / FRAMES / n * 1e6);
   return spent / FRAMES / n * 1e6;
 }
 
 int
 main (void)
 {
-  double past, future;
-  gboolean held = compare_bounds ("historically (r implies historically[0,B] p)", &past);
+  double past = compare_bounds ("historically (r implies historically[0,B] p)");
 
-  held &= report_target ("Million steps a second of AlwaysBR", 1e3 / past, 26, INFINITY);
-  held &= compare_bounds ("p implies eventually[0,B] r", &future);
-  held &= compare_bounds ("once[0,B] (p until[0,B] r)", &future);
+  report ((Figure){ 1e3 / past, "million", .least = 26 }, "Steps a second of that rule, AlwaysBR");
+  compare_bounds ("p implies eventually[0,B] r");
+  compare_bounds ("once[0,B] (p until[0,B] r)");
 
-  double few = time_pairs (100), many = time_pairs (1000);
-  time_pairs (10000);
-  held &= report_target ("Cost of 1,000 objects over that of 100, where the square is 100",
-                         10 * many / few, 0, NOT_SQUARE);
-  return held ? EXIT_SUCCESS : EXIT_FAILURE;
+  double few = time_pairs (100);
+  report ((Figure){ time_pairs (1000), "us a state", few, "with 100", .most = NOT_SQUARE },
+          "A rule on pairs, with 1,000 objects");
+  report ((Figure){ time_pairs (10000), "us a state", few, "with 100" },
+          "A rule on pairs, with 10,000 objects");
+  return report_status ();
 }

@@ -43,8 +43,8 @@ measure_canvas (gconstpointer format)
 {
   g_autofree char *line = g_strconcat (CANVAS " ! actoverlay speed=2.5 ! " FULL_HD, format, NULL);
 
-  if (!report_target ("Milliseconds a frame of 1080p", time_line (line) - time_line (CANVAS), 0, 4))
-    g_test_fail ();
+  report ((Figure){ time_line (line) - time_line (CANVAS), "ms a frame", .most = 4 },
+          "actoverlay on its canvas, at 1080p in %s", (const char *) format);
 }
 
 static GstBuffer *
@@ -75,8 +75,8 @@ measure_video (gconstpointer format)
   film_play (run, film_junction, simulator);
   g_assert_cmpuint (act_test_stat (run, "overlay", "pictures"), ==, FRAMES);
   g_assert_cmpuint (act_test_stat (run, "overlay", "backdrops"), >, 10);
-  if (!report_target ("Milliseconds a frame of 1080p", 1e3 * seconds / FRAMES, 0, 4))
-    g_test_fail ();
+  report ((Figure){ 1e3 * seconds / FRAMES, "ms a frame", .most = 4 },
+          "actoverlay on video, at 1080p in %s", (const char *) format);
 }
 
 int
@@ -88,5 +88,5 @@ main (int argc, char **argv)
   g_test_add_data_func ("/overlay/video/BGRx", "BGRx", measure_video);
   g_test_add_data_func ("/overlay/canvas/I420", "I420", measure_canvas);
   g_test_add_data_func ("/overlay/canvas/BGRx", "BGRx", measure_canvas);
-  return g_test_run ();
+  return g_test_run () || report_status ();
 }

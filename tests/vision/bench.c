@@ -18,7 +18,6 @@ clip_rate (const char *element)
     act_test_run ("filesrc location=" CLIP " ! decodebin ! videoconvert ! %s ! fakesink", element);
     least = fmin (least, processor_seconds () - start);
   }
-  g_test_message ("%s: %.0f frames a second", element, CLIP_FRAMES / least);
   return CLIP_FRAMES / least;
 }
 
@@ -28,13 +27,13 @@ measure_clip (void)
   g_autoptr (GstElementFactory) baseline = gst_element_factory_find ("segmentation");
 
   if (!baseline || !g_file_test (CLIP, G_FILE_TEST_EXISTS)) {
-    g_test_skip ("it needs Debian's opencv-doc and gstreamer1.0-opencv");
+    report_skipped ("acttrack on vtest.avi", "opencv-doc, gstreamer1.0-opencv");
     return;
   }
   clip_rate ("identity");
-  double ratio = clip_rate ("acttrack") / clip_rate ("segmentation method=mog2");
-  if (!report_target ("Frame rate over that of MOG2", ratio, 5, INFINITY))
-    g_test_fail ();
+  report ((Figure){ clip_rate ("acttrack"), "frames/s", clip_rate ("segmentation method=mog2"),
+                    "OpenCV's MOG2", .least = 5 },
+          "acttrack on vtest.avi, with decoding");
 }
 
 static GstBuffer *
@@ -60,8 +59,8 @@ measure_full_hd (gconstpointer format)
 
   clock_element (act_test_element (run, "track"), &seconds);
   film_play (run, make_full_hd, &studio);
-  if (!report_target ("Milliseconds a frame of 1080p", 1e3 * seconds / FULL_HD_FRAMES, 0, 4))
-    g_test_fail ();
+  report ((Figure){ 1e3 * seconds / FULL_HD_FRAMES, "ms a frame", .most = 4 },
+          "acttrack at 1080p in %s", (const char *) format);
 }
 
 int
@@ -71,5 +70,5 @@ main (int argc, char **argv)
   g_test_add_data_func ("/tracking/I420", "I420", measure_full_hd);
   g_test_add_data_func ("/tracking/BGRx", "BGRx", measure_full_hd);
   g_test_add_func ("/tracking/clip", measure_clip);
-  return g_test_run ();
+  return g_test_run () || report_status ();
 }
