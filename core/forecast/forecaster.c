@@ -78,6 +78,13 @@ act_watch_free (ActWatch *self)
   g_free (self);
 }
 
+void
+act_watch_prefetch (const ActWatch *self)
+{
+  act_prefetch (self, sizeof *self);
+  act_wagers_prefetch (&self->wagers);
+}
+
 /* Returns: whether the experts are to be consulted on @state */
 static gboolean
 follow (ActWatch *self, const ActState *state)

@@ -24,6 +24,9 @@ guint64 act_forecaster_get_outcomes (const ActForecaster *self);
 ActWatch *act_forecaster_watch (ActForecaster *self);
 void act_watch_free (ActWatch *self);
 
+/* Starts to bring @self into the cache. */
+void act_watch_prefetch (const ActWatch *self);
+
 /**
  * act_watch_predict:
  * @state: the track's next

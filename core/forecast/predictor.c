@@ -3,21 +3,21 @@
 #include "core/forecast/forecaster.h"
 #include "core/model/classifier.h"
 
-/* The lessons that one frame may study, which take under a millisecond. A crowd that brings
- * more outcomes than that may study one for each object. */
+/* The lessons that one frame may study, which take under a millisecond, and how many of them each
+ * of its objects displaces. Any crowd may study one for each object, to keep up with its outcomes.
+ */
 #define FRAME_EFFORT 3000
+#define OBJECT_EFFORT 10
 
-/* What is kept of one open track. */
-typedef struct {
-  guint64 number;
-  ActWatch *watches[ACT_MAX_HORIZONS];
-} Subject;
+/* In a crowd, what is kept of each track has left the cache by its next turn. It is fetched for
+ * this many at once, so that the waits overlap. */
+#define GROUP 16
 
 struct _ActPredictor {
   guint n_horizons;
   double horizons[ACT_MAX_HORIZONS];
   ActForecaster *forecasters[ACT_MAX_HORIZONS];
-  GHashTable *subjects; /* by track number */
+  GHashTable *subjects; /* by track number: a watch for each horizon, then %NULL */
   ActSpace *space;      /* that the forecasters work in */
   ActModel *model;      /* the latest seen */
   guint64 tracks;       /* how many have been seen in this space */
@@ -28,11 +28,9 @@ struct _ActPredictor {
 static void
 subject_free (gpointer data)
 {
-  Subject *subject = data;
-
-  for (guint h = 0; h < ACT_MAX_HORIZONS; h++)
-    g_clear_pointer (&subject->watches[h], act_watch_free);
-  g_free (subject);
+  for (ActWatch **watch = data; *watch; watch++)
+    act_watch_free (*watch);
+  g_free (data);
 }
 
 static gboolean
@@ -66,7 +64,7 @@ act_predictor_new (const char *horizons, GError **error)
 {
   g_autoptr (ActPredictor) self = g_new0 (ActPredictor, 1);
 
-  self->subjects = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, subject_free);
+  self->subjects = g_hash_table_new_full (NULL, NULL, NULL, subject_free);
   self->classifier = act_classifier_new ();
   return parse_horizons (self, horizons, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -157,39 +155,38 @@ forget_ended (ActPredictor *self, const GArray *events)
     const ActEvent *event = &g_array_index (events, ActEvent, i);
 
     if (event->type == ACT_EVENT_TRACK_END)
-      g_hash_table_remove (self->subjects, &event->track->number);
+      g_hash_table_remove (self->subjects, GSIZE_TO_POINTER (event->track->number));
   }
 }
 
-static Subject *
+static ActWatch **
 find_subject (ActPredictor *self, const ActTrack *track)
 {
-  Subject *subject = g_hash_table_lookup (self->subjects, &track->number);
+  ActWatch **subject = g_hash_table_lookup (self->subjects, GSIZE_TO_POINTER (track->number));
 
   if (subject)
     return subject;
-  subject = g_new0 (Subject, 1);
-  subject->number = track->number;
+  subject = g_new0 (ActWatch *, self->n_horizons + 1);
   for (guint h = 0; h < self->n_horizons; h++)
-    subject->watches[h] = act_forecaster_watch (self->forecasters[h]);
-  g_hash_table_insert (self->subjects, &subject->number, subject);
+    subject[h] = act_forecaster_watch (self->forecasters[h]);
+  g_hash_table_insert (self->subjects, GSIZE_TO_POINTER (track->number), subject);
   self->tracks++;
   return subject;
 }
 
 static void
-predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index)
+predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index,
+               ActWatch **subject)
 {
   const ActState *state = &frame->states[index];
   const ActRecognition *recognition = model ? &frame->recognitions[index] : NULL;
   ActPrediction *predictions = &frame->predictions[(gsize) index * self->n_horizons];
-  Subject *subject = find_subject (self, state->track);
 
   predictions->next.n = predictions->exits.n = 0;
   if (model)
     act_model_look_ahead (model, recognition, &predictions->next, &predictions->exits);
   for (guint h = 0; h < self->n_horizons; h++) {
-    act_watch_predict (subject->watches[h], state, model, recognition, &predictions[h]);
+    act_watch_predict (subject[h], state, model, recognition, &predictions[h]);
     if (h > 0) {
       predictions[h].next = predictions->next;
       predictions[h].exits = predictions->exits;
@@ -198,11 +195,25 @@ predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index
   self->stats.predictions += self->n_horizons;
 }
 
+static void
+predict_group (ActPredictor *self, ActModel *model, ActFrame *frame, guint first, guint n)
+{
+  ActWatch **subjects[GROUP];
+
+  for (guint i = 0; i < n; i++)
+    subjects[i] = find_subject (self, frame->states[first + i].track);
+  for (guint i = 0; i < n; i++)
+    act_watch_prefetch (subjects[i][0]);
+  for (guint i = 0; i < n; i++)
+    predict_state (self, model, frame, first + i, subjects[i]);
+}
+
 void
 act_predictor_process (ActPredictor *self, ActFrame *frame)
 {
   ActModel *model = recognise (self, frame);
-  guint effort = MAX (FRAME_EFFORT / self->n_horizons, frame->n_states);
+  float n = (float) frame->n_states;
+  float effort = MAX ((FRAME_EFFORT - OBJECT_EFFORT * n) / (float) self->n_horizons, n);
 
   if (frame->events)
     forget_ended (self, frame->events);
@@ -213,11 +224,11 @@ act_predictor_process (ActPredictor *self, ActFrame *frame)
   if (model && model != self->model)
     meet_model (self, model);
   for (guint h = 0; h < self->n_horizons; h++)
-    act_forecaster_study (self->forecasters[h], (float) effort);
+    act_forecaster_study (self->forecasters[h], effort);
 
   g_free (frame->predictions);
   frame->n_horizons = self->n_horizons;
   frame->predictions = g_new (ActPrediction, (gsize) frame->n_states * self->n_horizons);
-  for (guint i = 0; i < frame->n_states; i++)
-    predict_state (self, model, frame, i);
+  for (guint first = 0; first < frame->n_states; first += GROUP)
+    predict_group (self, model, frame, first, MIN (frame->n_states - first, GROUP));
 }

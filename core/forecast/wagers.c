@@ -120,6 +120,15 @@ act_wagers_clear (ActWagers *self)
 }
 
 void
+act_wagers_prefetch (const ActWagers *self)
+{
+  if (!self->ring)
+    return;
+  act_prefetch (&self->ring[self->first], sizeof (ActWager));
+  act_prefetch (&self->ring[(self->first + self->n) % RING], sizeof (ActWager));
+}
+
+void
 act_wagers_place (ActWagers *self, const ActWalk *walk, const ActOwnFrame *frame,
                   const ActCues *cues, const ActMixture *mixture)
 {

@@ -31,6 +31,9 @@ typedef struct {
 void act_wagers_init (ActWagers *self, ActReckoning *reckoning);
 void act_wagers_clear (ActWagers *self);
 
+/* Starts to bring the next to be settled, and the next to be placed, into the cache. */
+void act_wagers_prefetch (const ActWagers *self);
+
 /* Notes that the gate gave @mixture for the moment that @walk has reached. */
 void act_wagers_place (ActWagers *self, const ActWalk *walk, const ActOwnFrame *frame,
                        const ActCues *cues, const ActMixture *mixture);

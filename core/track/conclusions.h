@@ -5,7 +5,7 @@ G_BEGIN_DECLS
 
 #define ACT_MAX_RANKED 16
 #define ACT_MAX_PLACES 10
-#define ACT_MAX_MODES 8
+#define ACT_MAX_MODES 5
 
 /* The id of no activity, route or zone. */
 #define ACT_NO_ID 0

@@ -72,12 +72,10 @@ static void
 time_city (const char *city, guint size, guint tracks, char **words)
 {
   guint states = scene_write (&(Scene){ .traffic = { "city", size }, .amount = tracks });
-  g_autoptr (GstElement) writing =
-      launch_prepare (PARSED " ! actlearn model=" MODEL " ! actenc types=state ! tee name=t"
-                             " ! filesink location=states.jsonl async=false t.");
 
   g_unlink (MODEL);
-  launch_play (writing);
+  launch_command ("gst-launch-1.0 -q " PARSED " ! actlearn model=" MODEL " ! actenc types=state"
+                  " ! filesink location=states.jsonl");
   if (is_chosen ("actsimsrc", words)) {
     double seconds = launch_time ("actsimsrc scene=city size=%u num-tracks=%u", size, tracks);
     report ((Figure){ 1e6 * seconds / states, "us a state", 1e6 * launch_time_idle (),

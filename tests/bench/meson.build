@@ -7,6 +7,6 @@ foreach name : [
 ]
   program = executable('bench-' + name, name + '.c', link_with: bench_parts,
     dependencies: bench_needs)
-  benchmark(name, program, suite: name == 'endurance' ? 'long' : [], env: test_env, timeout: 0,
+  benchmark(name, program, suite: name == 'endurance' ? 'long' : [], env: test_env, timeout: 3600,
     depends: [loaded, act_model])
 endforeach
