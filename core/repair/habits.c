@@ -5,7 +5,7 @@
 #define MEMORY 1024
 
 /* One glitch counts as at most this many times the mean. */
-#define LIMIT 16
+#define LIMIT 64
 
 /* A tail is this many deviations of the noise long, within these numbers of samples. */
 #define TAIL_LENGTH 30
@@ -63,7 +63,7 @@ act_habits_note (ActHabits *self, const ActHistory *history, ActTrend *earlier)
     double chance = act_velocity_variance (&now, history->noise)
                     + act_velocity_variance (earlier, history->noise);
     double change = act_squared_distance (now.velocity, earlier->velocity) - 2 * chance;
-    act_average_add_limited (&self->change, MAX (change, 0) / dt, MEMORY, MEMORY / LIMIT);
+    act_average_add_limited (&self->change, MAX (change, 0) / dt, MEMORY, LIMIT);
   }
   *earlier = now;
 }

@@ -151,7 +151,7 @@ act_course_catch_up (ActCourse *self, ActScenePrior *scene, const ActPath *path,
 {
   ActObservation observation = { .class_name = like->class_name, .route = like->route };
 
-  for (guint a = 0; a < path->axes; a++)
+  for (guint a = 0; a < ACT_MAX_AXES; a++)
     observation.deviation[a] = MAX (like->deviation[a], sqrt (like->cov[a][a]));
   for (gsize i = first; i < path->n; i++) {
     observation.time = act_time_of (whose, &path->samples[i]);

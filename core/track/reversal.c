@@ -84,6 +84,16 @@ has_no_turn (const ActTrend *before, const ActTrend *after, const ActSample *spl
   return dt < TOO_QUICK || (SLIGHT * stride > SCATTER * noise && (too_far || level));
 }
 
+/* An object that is already bending as it comes up to @split is making a turn. */
+static gboolean
+is_under_way (const ActCourse *course, const ActSample *split, guint n)
+{
+  guint longer = MIN (n + SHORTEST_RUN, split - act_history_get_samples (&course->history));
+  ActTrend approach = act_trend_fit (split - longer, longer);
+
+  return is_run (&approach, course);
+}
+
 static gboolean
 reverses_at (const ActCourse *course, const ActSample *split, guint n)
 {
@@ -97,7 +107,7 @@ reverses_at (const ActCourse *course, const ActSample *split, guint n)
 
   ActTrend before = act_trend_fit (split - n, n), after = act_trend_fit (split, n);
   act_blend (before.velocity, after.velocity, 0.5, ACT_MAX_AXES, sum);
-  return is_run (&before, course) && is_run (&after, course)
+  return is_under_way (course, split, n) && is_run (&before, course) && is_run (&after, course)
          && 16 * act_squared_length (sum)
                 < unlike * unlike * act_squared_distance (before.velocity, after.velocity)
          && has_no_turn (&before, &after, split, course);

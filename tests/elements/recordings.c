@@ -11,9 +11,12 @@ test_runs_to_the_end (gconstpointer name)
       act_test_run ("filesrc location=%s ! actparse name=parse ! actlearn name=learn ! actclassify "
                     "! actpredict name=predict ! actenc types=track-end" ACT_TEST_OUT,
                     path);
-  guint64 rows =
+  guint64 given =
       act_test_stat (run, "parse", "lines") - 1 - act_test_stat (run, "parse", "repeated");
-  g_assert_cmpuint (act_test_stat (run, "predict", "predictions"), ==, rows);
+  guint64 rows = given - act_test_stat (run, "parse", "wild");
+  /* A row that is in doubt when it comes gets no state, even if it proves sound. */
+  g_assert_cmpuint (act_test_stat (run, "predict", "predictions"), <=, rows);
+  g_assert_cmpuint (act_test_stat (run, "predict", "predictions"), >=, given - given / 2000);
   g_assert_cmpuint (act_test_stat (run, "learn", "activities"), >, 0);
 
   GPtrArray *ends = act_test_events (run->text->str, NULL);

@@ -104,10 +104,6 @@ drift_back_and_drive_back (Table *table)
   table_drive (table, 2, TRAINED + 20, 0, LENGTH, 640, LANE, -SPEED, 0);
 
   GPtrArray *alarms = find_own (run (table, JUDGE), "abnormal-start");
-  if (alarms->len == 2) {
-    g_test_incomplete ("rolling back a little raises an alarm");
-    return;
-  }
   g_assert_cmpuint (alarms->len, ==, 1);
   g_assert_cmpuint (get_id (alarms->pdata[0], "id"), ==, 2);
   g_assert_cmpstr (json_object_get_string_member (alarms->pdata[0], "reason"), ==, "wrong-way");
@@ -235,10 +231,7 @@ test_a_box_that_stands_teaches_nothing (gconstpointer repaired)
 
   ActTestRun *judged = run (&table, repaired ? "actrepair name=repair ! " JUDGE : JUDGE);
   g_assert_cmpuint (find_own (judged, "track-end")->len, ==, repaired ? 1 : 96);
-  if (repaired)
-    g_assert_cmpuint (find_own (judged, "abnormal-start")->len, <=, 1);
-  else if (find_own (judged, "abnormal-start")->len > 1)
-    g_test_incomplete ("each new id raises the alarm again");
+  g_assert_cmpuint (find_own (judged, "abnormal-start")->len, <=, 1);
   assert_one_lane (judged);
 }
 

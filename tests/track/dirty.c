@@ -17,10 +17,11 @@ static double
 drive (Rig *rig, const Sampling *how, double t, double seconds, double x, double y, double vx,
        double vy)
 {
-  guint i = 0;
-  for (double dt = 0; dt < seconds + how->step / 2; dt = ++i * how->step)
-    see (rig, how, "7", t + dt, x + vx * dt, y + vy * dt);
-  return t + i * how->step;
+  guint n = (guint) lround (seconds / how->step) + 1;
+
+  for (guint i = 0; i < n; i++)
+    see (rig, how, "7", t + i * how->step, x + vx * i * how->step, y + vy * i * how->step);
+  return t + n * how->step;
 }
 
 static guint64
