@@ -142,6 +142,16 @@ hold (ActCounter *self, Passage *passage)
     assign_held (self);
 }
 
+/* A track that a seek has brought back is in an earlier bin, so this one lacks it. */
+static void
+pass_over (const Passage *passage)
+{
+  if (!passage->bin)
+    return;
+  passage->bin->open--;
+  passage->bin->partial = ACT_PARTIAL_CLOCK_RESET;
+}
+
 static Passage *
 find_passage (ActCounter *self, const ActTrack *track)
 {
@@ -172,10 +182,10 @@ follow (ActCounter *self, const ActEvent *event)
   if (event->type != ACT_EVENT_TRACK_END)
     return;
   passage->last = copy_path (self, event);
-  if (!event->replayed)
+  if (event->replayed)
+    pass_over (passage);
+  else
     hold (self, passage);
-  else if (passage->bin)
-    passage->bin->open--;
   g_hash_table_remove (self->open, passage);
 }
 
