@@ -9,6 +9,9 @@ static const ActLanes is_trend = { 0, 0, 0, 0, 0, 0, 1, 1 };
 /* Consultations that the fit looks back over. */
 #define MEMORY 4000
 
+/* Fading sums stop near this, short of the denormal numbers that processors are slow at. */
+#define RESIDUE 1e-12F
+
 /* The weight of the prior that nothing changes, in consultations. */
 #define RIDGE 1
 
@@ -107,9 +110,9 @@ act_coast_learn (ActCoast *self, const ActBearing *bearing, const ActMotion *mot
     ActLanes *targets = (ActLanes *) self->targets[a], *rows = (ActLanes *) self->products[a];
 
     relax (self, a);
-    *targets = kept * *targets + shift.of[a] * weighed;
+    *targets = kept * *targets + RESIDUE + shift.of[a] * weighed;
     for (guint i = 0; i < ACT_LANES; i++)
-      rows[i] = kept * rows[i] + changes[a][i] * weighed;
+      rows[i] = kept * rows[i] + RESIDUE + changes[a][i] * weighed;
   }
   self->turn++;
 }

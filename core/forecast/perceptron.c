@@ -66,10 +66,10 @@ static inline void
 multiply (const float *x, const float *w, gsize n_in, gsize n_out, const float *start,
           float *restrict y)
 {
-  gsize rows = OUTPUTS / n_out;
+  gsize rows = OUTPUTS / n_out, turns = n_in / rows;
   float sums[OUTPUTS] = { 0 };
 
-  ACT_FOR_LANES (i, n_in / rows)
+  ACT_FOR_LANES (i, turns)
     ACT_UNROLLED (r, rows)
       for (gsize j = 0; j < n_out; j++)
         sums[r * n_out + j] += x[i * rows + r] * w[(i * rows + r) * n_out + j];

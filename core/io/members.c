@@ -83,14 +83,14 @@ act_members_read (ActMembers *self, const char *line, gsize length)
   return self->members;
 }
 
-/* Returns: (nullable): what follows @key in @path, if that begins with it */
-static inline const char *
-skip_key (const char *path, const char *key)
+/* Whether *@path begins with @key, which it is then moved past. */
+static inline gboolean
+skip_key (const char **path, const char *key)
 {
-  for (; *key; key++, path++)
-    if (*key != *path)
-      return NULL;
-  return path;
+  for (; *key; key++, ++*path)
+    if (*key != **path)
+      return FALSE;
+  return TRUE;
 }
 
 /* The name of a member below the top is the rest of the path, so users' fields may hold dots. */
@@ -102,11 +102,13 @@ find_child (const ActMember *parent, const char *path, gboolean is_top)
   for (; *parent->json == '[' && g_ascii_isdigit (*path); path++)
     index = 10 * index + (*path - '0');
   ACT_FOR_EACH_MEMBER (member, parent) {
-    const char *rest = member->key ? skip_key (path, member->key) : passed++ == index ? path : NULL;
+    const char *rest = path;
 
-    if (rest && !*rest)
+    if (member->key ? !skip_key (&rest, member->key) : passed++ != index)
+      continue;
+    if (!*rest)
       return member;
-    if (rest && *rest == '.' && (is_top || !member->key))
+    if (*rest == '.' && (is_top || !member->key))
       return find_child (member, rest + 1, FALSE);
   }
   return NULL;

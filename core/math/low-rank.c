@@ -218,8 +218,11 @@ act_low_rank_log_likelihood (const ActGpData *data, double *value, double *gradi
                          .pivots = g_new (guint, most),
                          .kernels = g_new (double, n *most),
                          .weights = g_new (double, n *(data->n_outputs + 1)) };
-  double log_determinant = factorise (&self, most) ? solve (&self) : NAN;
 
+  if (!factorise (&self, most))
+    return FALSE;
+
+  double log_determinant = solve (&self);
   if (!isfinite (log_determinant))
     return FALSE;
   *value =

@@ -1,2 +1,2 @@
-programs = ['parser', 'order', 'trackers', 'encoder']
+programs = ['parser', 'order', 'trackers', 'encoder', 'members']
 needs = [support_dep]
