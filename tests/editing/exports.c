@@ -43,8 +43,7 @@ test_json_has_the_tables (gconstpointer method)
   g_assert_cmpint (json_object_get_int_member (route, "id"), ==, id);
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (route, "length"), 1000, 40);
   g_assert_cmpstr (json_object_get_string_member (count, "name"), ==, AWKWARD);
-  if (g_str_equal (method, "ahmm"))
-    g_assert_cmpint (json_object_get_int_member (count, "count"), ==, 120);
+  g_assert_cmpint (json_object_get_int_member (count, "count"), ==, 120);
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (count, "share"), 0.75, 0.02);
   g_assert_cmpstr (json_object_get_string_member (element (root, "zones", 0), "kind"), ==, "entry");
   g_assert_cmpfloat (

@@ -49,11 +49,10 @@ test_arms_and_movements (gconstpointer method)
   g_assert_null (act_map_find_zone (map, route_on (map, ACROSS)->exit)->name);
 
   act_assert_contains (strstr (act_model (0, "show", MODEL).out, "Counts"), "Northbound");
-  act_assert_contains (
-      act_test_run ("filesrc location=%s ! actparse ! actlearn model=%s ! actcount" ACT_TEST_OUT,
-                    act_test_path ("roads.csv"), MODEL)
-          ->text->str,
-      "South,North,Northbound,");
+  ActTestRun *counting = act_test_run (
+      "filesrc location=%s ! actparse ! actlearn model=%s frozen=true ! actcount" ACT_TEST_OUT,
+      act_test_path ("roads.csv"), MODEL);
+  act_assert_contains (counting->text->str, "South,North,Northbound,");
 }
 
 /* The members of the file that the method writes. */
