@@ -23,6 +23,9 @@
 /* A tracker may report the old id beside the new for nearly this many samples. */
 #define LONGEST_SHADOW 8
 
+/* That is much rarer than a clean break, and a companion looks the same. In log odds. */
+#define OVERLAP_COST 2.0
+
 /* Only a newcomer's best few matches are kept, and only so many newcomers compete in one group. */
 #define MAX_CHOICES 4
 #define MAX_GROUP 128
@@ -38,7 +41,8 @@ typedef struct {
   ActFragment *fragment;
   ActSide side;
   gboolean ripe;
-  gboolean wanted; /* some object may yet prove to be it */
+  gboolean wanted;  /* some object may yet prove to be it */
+  gboolean shadows; /* an object whose id may be about to be dropped */
   guint n_choices;
   Choice choices[MAX_CHOICES]; /* the best first */
   guint group;                 /* an earlier seeker that it competes with, or itself */
@@ -165,12 +169,13 @@ offer_object (const ActStage *stage, ActObject *object, Seeker *seekers, const G
       continue;
     ActSide side = act_side_of_object (object);
     ActMatch match = act_match (stage, &side, &seeker->side, object->size);
+    if (side.source == seeker->side.source && object->last_seen >= seeker->fragment->track->start)
+      match.odds -= OVERLAP_COST;
     /* Before anything has moved there is no telling what is near. */
     seeker->wanted |= stage->habits.speed.count == 0 || match.odds > WORTH_WAITING;
     if (match.odds > 0 && chance == POSSIBLE)
       add_choice (seeker, (Choice){ object, match });
-    else if (match.odds > 0 && seeker->fragment->state && seeker->side.line.n < LONGEST_SHADOW)
-      seeker->ripe = FALSE;
+    seeker->shadows |= match.odds > 0 && chance == SHADOWED;
   }
 }
 
@@ -302,7 +307,8 @@ decide (ActStage *stage, const Seeker *seekers, guint n)
     joined |= join (stage, &seekers[i]);
   for (const Seeker *seeker = seekers; seeker < seekers + n; seeker++) {
     ActFragment *fragment = seeker->fragment;
-    if (fragment->object || (seeker->wanted && !seeker->ripe))
+    if (fragment->object || (seeker->wanted && !seeker->ripe)
+        || (seeker->shadows && fragment->state && seeker->side.line.n < LONGEST_SHADOW))
       continue;
     if ((joined && seeker->wanted) || (founder && founder->side.source != seeker->side.source)) {
       again = TRUE;
