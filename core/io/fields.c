@@ -1,6 +1,5 @@
 #include "core/io/fields.h"
 #include "core/base/error.h"
-#include "core/io/profile.h"
 #include <math.h>
 
 static void
@@ -58,12 +57,12 @@ act_fields_bind (ActFields *self, const ActRow *row)
 }
 
 void
-act_fields_read (const ActFields *self, const ActEntry *entry, gboolean ais, float *values)
+act_fields_read (const ActFields *self, const ActEntry *entry, const ActProfile *profile,
+                 float *values)
 {
   for (guint i = 0; i < self->n; i++) {
     double value = act_entry_peek (entry, self->columns[i]);
     values[i] = fabs (value) <= G_MAXFLOAT ? (float) value : NAN;
-    if (ais)
-      values[i] = act_profile_decode_ais (self->names[i], values[i]);
+    values[i] = act_profile_decode (profile, self->names[i], values[i]);
   }
 }

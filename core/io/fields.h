@@ -1,6 +1,7 @@
 /* Which further columns of a row are kept as named fields, and their values. */
 #pragma once
 #include "core/io/entry.h"
+#include "core/io/profile.h"
 G_BEGIN_DECLS
 
 #define ACT_MAX_FIELD_NAME 256
@@ -19,7 +20,8 @@ gboolean act_fields_choose (ActFields *self, const ActEntry *entry, const char *
 /* Finds their columns in @row, and in the rows that follow with the same names. */
 void act_fields_bind (ActFields *self, const ActRow *row);
 
-/* A value that is not a number is NaN, as is one of @ais that means "not available". */
-void act_fields_read (const ActFields *self, const ActEntry *entry, gboolean ais, float *values);
+/* A value that is not a number is NaN, as is one that to @profile means "not available". */
+void act_fields_read (const ActFields *self, const ActEntry *entry, const ActProfile *profile,
+                      float *values);
 
 G_END_DECLS

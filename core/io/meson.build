@@ -1,8 +1,8 @@
 # Reading
 core_sources += files(
-  'cell.c', 'columns.c', 'csv-reader.c', 'date.c', 'decoder.c', 'entry.c', 'fields.c', 'glance.c',
-  'gpx-reader.c', 'intake.c', 'json-rows.c', 'lines.c', 'names.c', 'observer.c', 'parser.c',
-  'profile.c', 'reader.c', 'scout.c', 'sorter.c', 'spool.c', 'timing.c', 'window.c')
+  'binder.c', 'cell.c', 'columns.c', 'csv-reader.c', 'date.c', 'decoder.c', 'entry.c', 'fields.c',
+  'glance.c', 'gpx-reader.c', 'intake.c', 'json-rows.c', 'lines.c', 'names.c', 'observer.c',
+  'parser.c', 'profile.c', 'reader.c', 'scout.c', 'sorter.c', 'spool.c', 'timing.c', 'window.c')
 core_deps += dependency('gio-2.0')
 
 # Writing

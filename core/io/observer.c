@@ -1,18 +1,17 @@
 #include "core/io/observer.h"
 #include "core/base/error.h"
+#include "core/io/binder.h"
 #include "core/io/date.h"
 #include "core/io/fields.h"
 #include "core/io/names.h"
-#include "core/io/profile.h"
 #include "core/io/timing.h"
 #include <math.h>
 
-#define AIS_NO_LATITUDE 91
-#define AIS_NO_LONGITUDE 181
+#define AIS_NO_LATITUDE "91"
+#define AIS_NO_LONGITUDE "181"
 
 struct _ActObserver {
-  char *columns;
-  ActColumnMap own_map, map; /* the user's; and the same over that of the profile */
+  ActBinder *binder;
   GStrv wanted_fields;
   const char *source;
   ActAnchor anchor;
@@ -20,9 +19,7 @@ struct _ActObserver {
   GHashTable *names;
 
   ActEntry entry;
-  const ActProfile *profile;
-  gboolean bound;    /* the columns suit the row's names, and have all that is needed */
-  int ignore_column; /* see #ActProfile */
+  const ActBinding *binding; /* or %NULL if the last row lacked a column */
 
   ActTiming timing;
   gboolean timed; /* `timing` is final */
@@ -62,7 +59,7 @@ act_observer_new (const ActParserSettings *settings, GError **error)
 {
   g_autoptr (ActObserver) self = g_new0 (ActObserver, 1);
 
-  self->columns = g_strdup (settings->columns);
+  self->binder = act_binder_new (settings->columns, error);
   self->wanted_fields = settings->fields ? g_strsplit (settings->fields, ",", -1) : NULL;
   for (char **name = self->wanted_fields; name && *name; name++)
     g_strstrip (*name);
@@ -72,8 +69,7 @@ act_observer_new (const ActParserSettings *settings, GError **error)
   self->timing.fps = settings->fps;
   self->entry.notation.order = settings->date_order;
   self->earliest.observation.time = G_MAXINT64;
-  return act_column_map_parse (&self->own_map, self->columns, error)
-                 && read_image_size (self, settings->image_size, error)
+  return self->binder && read_image_size (self, settings->image_size, error)
              ? g_steal_pointer (&self)
              : NULL;
 }
@@ -81,9 +77,7 @@ act_observer_new (const ActParserSettings *settings, GError **error)
 void
 act_observer_free (ActObserver *self)
 {
-  g_free (self->columns);
-  act_column_map_clear (&self->own_map);
-  act_column_map_clear (&self->map);
+  g_clear_pointer (&self->binder, act_binder_free);
   g_strfreev (self->wanted_fields);
   g_hash_table_unref (self->names);
   g_free (self);
@@ -92,7 +86,7 @@ act_observer_free (ActObserver *self)
 const ActColumnMap *
 act_observer_get_map (const ActObserver *self)
 {
-  return &self->own_map;
+  return act_binder_get_map (self->binder);
 }
 
 const ActBasis *
@@ -101,44 +95,20 @@ act_observer_get_basis (const ActObserver *self)
   return &self->basis;
 }
 
-static void
-adopt_profile (ActObserver *self, const ActProfile *profile)
-{
-  self->profile = profile;
-  act_column_map_clear (&self->map);
-  act_column_map_parse (&self->map, profile->columns, NULL);
-  act_column_map_parse (&self->map, self->columns, NULL);
-  if (!self->entry.notation.order)
-    self->entry.notation.order = profile->order;
-}
-
-/* Asked for, DL Streamer writes its empty frames, with no list of objects. */
-static gboolean
-is_empty_frame (const ActObserver *self)
-{
-  const ActColumns *columns = &self->entry.columns;
-  return act_columns_has (columns, ACT_ROLE_RESOLUTION) && !act_columns_has_place (columns);
-}
-
 static gboolean
 bind_columns (ActObserver *self, GError **error)
 {
-  const ActRow *row = self->entry.row;
-  const ActProfile *profile = act_profile_find (row);
+  ActEntry *entry = &self->entry;
 
-  if (profile != self->profile)
-    adopt_profile (self, profile);
-  act_columns_assign (&self->entry.columns, &self->map, row);
-  self->entry.notation.separator = row->separator;
-  self->ignore_column =
-      profile->ignore[0] ? act_columns_find (row, profile->ignore[0]) : ACT_NO_COLUMN;
+  self->binding = act_binder_bind (self->binder, entry->row, error);
+  if (!self->binding)
+    return FALSE;
+  entry->columns = self->binding->columns;
+  entry->notation.separator = entry->row->separator;
+  if (!entry->notation.order)
+    entry->notation.order = self->binding->profile->order;
   self->fields_bound = FALSE;
-  if (row->kind != ACT_ROW_OBJECT || is_empty_frame (self)) {
-    self->bound = FALSE;
-    return TRUE;
-  }
-  self->bound = act_columns_check (&self->entry.columns, &self->map, row, error);
-  return self->bound;
+  return TRUE;
 }
 
 static double
@@ -186,7 +156,7 @@ propose_basis (ActObserver *self, GError **error)
   choose_space (self, &self->basis.space);
   self->fields_bound = FALSE;
   return act_fields_choose (&self->fields, &self->entry,
-                            wanted || !self->profile->no_fields ? wanted : NONE, error);
+                            wanted || !self->binding->profile->no_fields ? wanted : NONE, error);
 }
 
 static void
@@ -234,22 +204,32 @@ read_position (ActObserver *self, GError **error)
   return TRUE;
 }
 
+/* Looks at the text first, as few numbers begin like a code. */
+static gboolean
+has_code (const ActObserver *self, ActRole role, const char *code)
+{
+  const char *text = act_entry_get (&self->entry, role);
+  return text[0] == code[0] && text[1] == code[1]
+         && peek (self, role) == g_ascii_strtod (code, NULL);
+}
+
 static gboolean
 is_placeholder (const ActObserver *self)
 {
+  const ActBinding *binding = self->binding;
   const ActEntry *entry = &self->entry;
 
-  if (self->ignore_column != ACT_NO_COLUMN
-      && g_str_equal (entry->row->cells[self->ignore_column], self->profile->ignore[1]))
+  if (binding->ignore_column != ACT_NO_COLUMN
+      && g_str_equal (entry->row->cells[binding->ignore_column], binding->profile->ignore[1]))
+    return TRUE;
+  if (!self->sighting.observation.id && !has_box (self))
     return TRUE;
   if (!act_columns_has (&entry->columns, ACT_ROLE_LAT))
-    return !self->sighting.observation.id && !has_box (self);
-  return !self->sighting.observation.id
-         || (self->profile->ais && !act_entry_has (entry, ACT_ROLE_LAT))
-         || (*act_entry_get (entry, ACT_ROLE_LAT) == '9'
-             && peek (self, ACT_ROLE_LAT) == AIS_NO_LATITUDE)
-         || (g_str_has_prefix (act_entry_get (entry, ACT_ROLE_LON), "181")
-             && peek (self, ACT_ROLE_LON) == AIS_NO_LONGITUDE && self->profile->ais);
+    return FALSE;
+  return has_code (self, ACT_ROLE_LAT, AIS_NO_LATITUDE)
+         || (binding->profile->ais
+             && (has_code (self, ACT_ROLE_LON, AIS_NO_LONGITUDE)
+                 || !act_entry_has (entry, ACT_ROLE_LAT)));
 }
 
 /* Each camera's own events count from its own start, but their dates agree. */
@@ -301,9 +281,10 @@ read_identity (ActObserver *self, const ActRow *row, GError **error)
   ActEntry *entry = &self->entry;
 
   entry->row = row;
-  if ((row->renamed || !self->bound || row->kind != ACT_ROW_OBJECT) && !bind_columns (self, error))
+  if ((row->renamed || !self->binding || !self->binding->of_object || row->kind != ACT_ROW_OBJECT)
+      && !bind_columns (self, error))
     return NULL;
-  if (!self->bound)
+  if (!self->binding->of_object)
     return read_signal (self, error);
   self->sighting.kind = ACT_ROW_OBJECT;
   if (!act_names_read_id (entry, has_box (self) ? "" : "0", &self->sighting, error)
@@ -337,7 +318,7 @@ act_observer_read (ActObserver *self, const ActRow *row, GError **error)
   if (!self->fields_bound)
     act_fields_bind (&self->fields, row);
   self->fields_bound = TRUE;
-  act_fields_read (&self->fields, &self->entry, self->profile->ais, observation->fields);
+  act_fields_read (&self->fields, &self->entry, self->binding->profile, observation->fields);
   if (!self->settled)
     confirm_basis (self);
   return sighting;

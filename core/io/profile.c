@@ -8,28 +8,30 @@
 /* The first that fits wins, and the last fits all. */
 static const ActProfile PROFILES[] = {
   /* MOTChallenge's results, and its later ground truth */
-  { "confidence,world_x,world_y,world_z", .no_fields = TRUE },
-  { "considered,visibility", .no_fields = TRUE, .ignore = { "considered", "0" } },
+  { { "confidence", "world_x", "world_y", "world_z" }, .no_fields = TRUE },
+  { { "considered", "visibility" }, .no_fields = TRUE, .ignore = { "considered", "0" } },
   /* KITTI */
-  { "truncated,occluded,alpha", .no_fields = TRUE, .ignore = { "class", "DontCare" } },
-  /* The Danish Maritime Authority's AIS, and any other */
-  { "mmsi,type of mobile", .order = ACT_DATE_ORDER_DAY_FIRST, .ais = TRUE },
-  { "mmsi", .ais = TRUE },
-  { "sog,cog", .ais = TRUE },
+  { { "truncated", "occluded", "alpha" }, .no_fields = TRUE, .ignore = { "class", "DontCare" } },
+  /* AIS: MarineCadastre's older files, whose courses are of 12 signed bits; Denmark's; any other */
+  { { "mmsi", "BaseDateTime" }, .ais = TRUE, .course_wrap = 409.6F },
+  { { "mmsi", "type of mobile" }, .order = ACT_DATE_ORDER_DAY_FIRST, .ais = TRUE },
+  { { "mmsi" }, .ais = TRUE },
+  { { "sog", "cog" }, .ais = TRUE },
   /* DL Streamer */
-  { "resolution.width,timestamp", "t_ns=timestamp,left=x,top=y", TRUE },
+  { { "resolution.width", "timestamp", "w", "h" }, "t_ns=timestamp,left=x,top=y", TRUE },
   /* DeepStream's minimal and full messages */
-  { "@timestamp,sensorId", .no_fields = TRUE },
-  { "object.bbox.topleftx",
+  { { "@timestamp", "sensorId" }, .no_fields = TRUE },
+  { { "object.bbox.topleftx" },
     "id=object.id,source=sensor.id,left=object.bbox.topleftx,top=object.bbox.toplefty,"
     "right=object.bbox.bottomrightx,bottom=object.bbox.bottomrighty",
     TRUE },
   /* Frigate */
-  { "after.frame_time",
+  { { "after.frame_time" },
     "t=after.frame_time,id=after.id,source=after.camera,class=after.label,left=after.box.0,"
     "top=after.box.1,right=after.box.2,bottom=after.box.3",
-    TRUE, .ignore = { "after.false_positive", "true" } },
-  { "" },
+    TRUE,
+    .ignore = { "after.false_positive", "true" } },
+  { { NULL } },
 };
 
 /* A shape has a letter for each cell: w is a whole number, u one from 0 to 1, n any, and t text. */
@@ -53,11 +55,9 @@ static const struct {
 };
 
 static gboolean
-has_signature (const ActRow *row, const char *signature)
+has_signature (const ActRow *row, const ActProfile *profile)
 {
-  g_auto (GStrv) names = g_strsplit (signature, ",", -1);
-
-  for (char **name = names; *name; name++)
+  for (const char *const *name = profile->signature; *name; name++)
     if (act_columns_find (row, *name) == ACT_NO_COLUMN)
       return FALSE;
   return TRUE;
@@ -68,26 +68,27 @@ act_profile_find (const ActRow *row)
 {
   const ActProfile *profile = PROFILES;
 
-  while (!has_signature (row, profile->signature))
+  while (!has_signature (row, profile))
     profile++;
   return profile;
 }
 
 float
-act_profile_decode_ais (const char *name, float value)
+act_profile_decode (const ActProfile *self, const char *name, float value)
 {
   static const struct {
     const char *name;
     float code;
-    float wrap; /* MarineCadastre's older files hold courses in 12 signed bits */
-  } CODES[] = { { "heading", 511 }, { "sog", 102.3F }, { "cog", 360, 409.6F }, { "rot", -128 } };
+  } CODES[] = { { "heading", 511 }, { "sog", 102.3F }, { "cog", 360 }, { "rot", -128 } };
   static const float TOLERANCE = 0.01F;
 
+  if (!self->ais)
+    return value;
+  if (value < 0 && g_str_equal (name, "cog"))
+    value += self->course_wrap;
   for (guint i = 0; i < G_N_ELEMENTS (CODES); i++)
-    if (*name == *CODES[i].name && g_str_equal (name, CODES[i].name)) {
-      value += value < 0 ? CODES[i].wrap : 0;
-      return fabsf (value - CODES[i].code) < TOLERANCE ? NAN : value;
-    }
+    if (fabsf (value - CODES[i].code) < TOLERANCE && g_str_equal (name, CODES[i].name))
+      return NAN;
   return value;
 }
 

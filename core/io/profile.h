@@ -5,19 +5,20 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  const char *signature; /* the columns that it is known by, separated by commas */
-  const char *columns;   /* as the user would have to map them */
-  gboolean no_fields;    /* its other numbers say nothing of the object's state */
-  const char *ignore[2]; /* a column, and the value that marks a row as none of an object */
+  const char *signature[5]; /* the columns that it is known by */
+  const char *columns;      /* as the user would have to map them */
+  gboolean no_fields;       /* its other numbers say nothing of the object's state */
+  const char *ignore[2];    /* a column, and the value that marks a row as none of an object */
   ActDateOrder order;
   gboolean ais;
+  float course_wrap; /* what a negative course lacks */
 } ActProfile;
 
 /* Returns: the profile of @row, which may be one that changes nothing */
 const ActProfile *act_profile_find (const ActRow *row);
 
-/* Returns: @value, or NaN if in the AIS column @name it means "not available" */
-float act_profile_decode_ais (const char *name, float value);
+/* Returns: @value, or NaN if in the column @name it means "not available" */
+float act_profile_decode (const ActProfile *self, const char *name, float value);
 
 /* For a file that has no header and begins with the cells of @row.
  *
