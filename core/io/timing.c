@@ -51,7 +51,7 @@ act_timing_settle (ActTiming *self, const ActEntry *entry)
 {
   ActEntry trial = *entry;
   const char *text = act_entry_get (entry, ACT_ROLE_TIME);
-  gint64 time, date;
+  gint64 time = 0, date = 0;
 
   *self = (ActTiming){ .fps = self->fps, .dated = act_date_is_meant (text) };
   if (self->dated) {
