@@ -62,7 +62,8 @@ act_timing_settle (ActTiming *self, const ActEntry *entry)
   self->utc = self->serial;
   text = act_entry_get (entry, ACT_ROLE_DATE);
   if (act_date_is_time_of_day (text) || act_date_read (NULL, text, &trial.notation, &date)
-      || !act_timing_read (self, &trial, &time, NULL))
+      || !act_timing_read (self, &trial, &time, NULL)
+      || ABS (date / 2 - time / 2) >= ACT_MAX_TIME / 2)
     return;
   self->utc = TRUE;
   self->utc_offset = ABS (date - time) < ROUNDING ? 0 : date - time;
