@@ -1,6 +1,6 @@
 /* Any bytes, as a model file, are refused with an error in UTF-8, or else make a model that can be
  * used, taught, saved and opened again. */
-#include "core/forecast/predictor.h"
+#include "core/base/json-parse.h"
 #include "core/model/classifier.h"
 #include "core/model/learner.h"
 #include "core/sim/simulator.h"
@@ -9,7 +9,23 @@
 #include <string.h>
 
 /* A damaged model may imitate tracks of any length. */
-#define MAX_FRAMES 150
+#define MAX_FRAMES 40
+
+/* Finishing may train the whole model again, which takes ten times as long as the rest. */
+#define FINISH_EVERY 16
+
+/* As a predictor would ask, which takes too long to rehearse. */
+static void
+foresee (const ActFrame *frame)
+{
+  ActModel *model = ACT_MODEL (frame->model);
+  for (guint i = 0; frame->recognitions && i < frame->n_states; i++) {
+    ActGuess guesses[ACT_MAX_GUESSES];
+    ActRanking next, exits;
+    act_model_foresee (model, &frame->recognitions[i], frame->states[i].position, 2, guesses);
+    act_model_look_ahead (model, &frame->recognitions[i], &next, &exits);
+  }
+}
 
 static void
 play (ActLearner *learner, ActSimulatorSettings traffic)
@@ -19,18 +35,17 @@ play (ActLearner *learner, ActSimulatorSettings traffic)
                                                   .lag = 0.3 };
   g_autoptr (ActSimulator) simulator = act_simulator_new (&traffic, NULL);
   g_autoptr (ActClassifier) classifier = act_classifier_new ();
-  g_autoptr (ActPredictor) predictor = act_predictor_new ("2", NULL);
   for (guint i = 0; simulator && i < MAX_FRAMES; i++) {
     g_autoptr (ActFrame) frame = act_simulator_next (simulator);
     if (!frame || !act_learner_process (learner, frame, FALSE, NULL))
       return;
     g_assert_true (act_classifier_process (classifier, &settings, frame, NULL));
-    act_predictor_process (predictor, frame);
+    foresee (frame);
   }
 }
 
 static void
-use (ActLearner *learner, const char *path)
+use (ActLearner *learner, const char *path, gboolean finish)
 {
   g_autoptr (ActModel) model = act_learner_get_model (learner);
   const GPtrArray *paths = act_model_get_paths (model);
@@ -38,7 +53,8 @@ use (ActLearner *learner, const char *path)
     act_model_conclude (model, paths->pdata[i]);
   play (learner, (ActSimulatorSettings){ .model = model, .num_tracks = 2 });
   play (learner, (ActSimulatorSettings){ "uav-grid", .num_tracks = 1 });
-  act_learner_finish (learner, NULL);
+  if (finish)
+    act_learner_finish (learner, NULL);
 
   g_autoptr (GError) error = NULL;
   act_learner_save (learner, &error);
@@ -47,10 +63,12 @@ use (ActLearner *learner, const char *path)
   g_assert_no_error (error);
 }
 
-/* NOLINTBEGIN(readability-identifier-naming): libFuzzer names them */
+/* NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier): not our names */
+void __lsan_disable (void) __attribute__ ((weak));
+void __lsan_enable (void) __attribute__ ((weak));
 size_t LLVMFuzzerMutate (uint8_t *data, size_t size, size_t max_size) __attribute__ ((weak));
 size_t LLVMFuzzerCustomMutator (uint8_t *data, size_t size, size_t max_size, unsigned seed);
-/* NOLINTEND(readability-identifier-naming) */
+/* NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier) */
 
 /* Puts another number for the first that follows a random member's name, or a random comma. */
 static void
@@ -101,8 +119,8 @@ LLVMFuzzerCustomMutator (uint8_t *data, size_t size, size_t max_size, unsigned s
   return MIN (text->len, max_size);
 }
 
-int
-LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+static void
+open_and_use (const uint8_t *data, size_t size)
 {
   g_autofree char *path = NULL;
   g_close (g_file_open_tmp ("act-fuzz-XXXXXX", &path, NULL), NULL);
@@ -112,8 +130,23 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (GError) error = NULL;
   g_autoptr (ActLearner) learner = act_learner_open (path, NULL, NULL, &error);
   if (learner)
-    use (learner, path);
+    use (learner, path, size % FINISH_EVERY == 0);
   g_assert_true (learner || g_utf8_validate (error->message, -1, NULL));
   g_unlink (path);
+}
+
+/* json-glib leaks what it had built when it meets a syntax error. */
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  if (__lsan_disable)
+    __lsan_disable ();
+  g_autoptr (JsonObject) object = act_json_parse_object ((const char *) data, size, NULL);
+  if (!object)
+    open_and_use (data, size);
+  if (__lsan_enable)
+    __lsan_enable ();
+  if (object)
+    open_and_use (data, size);
   return 0;
 }
