@@ -174,6 +174,7 @@ run (gpointer data)
 {
   g_autofree Courier *self = data;
   act_broker_block_sigpipe ();
+  act_outbox_arrive (self->outbox);
 
   /* The chance in the delay keeps a fleet from coming back all at once. */
   g_autoptr (GRand) chance = g_rand_new ();

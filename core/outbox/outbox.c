@@ -1,5 +1,7 @@
 #include "core/outbox/outbox.h"
+#include <pthread.h>
 #include <string.h>
+#include <time.h>
 
 /* What the allocator keeps with each block. */
 #define BLOCK_OVERHEAD 16
@@ -12,6 +14,9 @@
 /* Losses from further sources, or from longer names, are told without a source. */
 #define MAX_GAPS 1024
 #define MAX_VALUE 1024
+
+/* A courier that uses more than this share of a wait is at work, and not held up by the network. */
+#define WORKING_SHARE 0.01
 
 /* The lines of one source that were lost since the last notice. */
 typedef struct {
@@ -29,6 +34,8 @@ struct _ActOutbox {
   guint64 numbered;
   gint64 waiting_since;
   GError *trouble;
+  clockid_t courier_clock; /* of its thread's processor time, once it has arrived */
+  gboolean arrived;
   gboolean closed, left; /* by the stream, and then by the courier */
   ActOutboxStats stats;
 };
@@ -192,6 +199,29 @@ act_outbox_wait (ActOutbox *self, gsize bytes, gint64 timeout)
   return self->stats.bytes <= bytes;
 }
 
+static gint64
+read_courier_clock (const ActOutbox *self)
+{
+  struct timespec used = { 0 };
+  if (self->arrived && !self->left)
+    clock_gettime (self->courier_clock, &used);
+  return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
+
+/* A process that exits while OpenSSL is at work on another thread crashes, and loading the
+ * authorities takes seconds on a small machine. So only a courier that is idle is left behind. */
+static void
+wait_for_courier (ActOutbox *self, gint64 timeout)
+{
+  gint64 used;
+  do {
+    used = read_courier_clock (self);
+    gint64 deadline = g_get_monotonic_time () + timeout;
+    while (!self->left && g_cond_wait_until (&self->drained, &self->lock, deadline))
+      ;
+  } while (read_courier_clock (self) - used > WORKING_SHARE * timeout);
+}
+
 void
 act_outbox_close (ActOutbox *self, gint64 timeout)
 {
@@ -205,10 +235,7 @@ act_outbox_close (ActOutbox *self, gint64 timeout)
     g_free (pop (self));
   g_cond_signal (&self->filled);
   g_cond_signal (&self->closing);
-
-  gint64 deadline = g_get_monotonic_time () + timeout;
-  while (!self->left && g_cond_wait_until (&self->drained, &self->lock, deadline))
-    ;
+  wait_for_courier (self, timeout);
   self->stats.connected = FALSE;
 }
 
@@ -304,6 +331,13 @@ act_outbox_rest (ActOutbox *self, gint64 timeout)
   if (!self->closed && timeout > 0)
     g_cond_wait_until (&self->closing, &self->lock, g_get_monotonic_time () + timeout);
   return !self->closed;
+}
+
+void
+act_outbox_arrive (ActOutbox *self)
+{
+  LOCK (self);
+  self->arrived = pthread_getcpuclockid (pthread_self (), &self->courier_clock) == 0;
 }
 
 void

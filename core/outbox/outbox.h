@@ -37,11 +37,14 @@ void act_outbox_put (ActOutbox *self, ActMessage *lines, ActTextKind kind, gbool
 /* Waits at most @timeout microseconds. Returns: whether the queue holds no more than @bytes */
 gboolean act_outbox_wait (ActOutbox *self, gsize bytes, gint64 timeout);
 
-/* Counts what is queued as lost, and tells the courier to go. Waits at most @timeout microseconds
- * for it to leave. */
+/* Counts what is queued as lost, and tells the courier to go. Waits for it to leave, or to be idle
+ * for @timeout microseconds. */
 void act_outbox_close (ActOutbox *self, gint64 timeout);
 
 /* For the courier. */
+
+/* Says that the calling thread is the courier. */
+void act_outbox_arrive (ActOutbox *self);
 
 /* Fills the empty @batch with numbered messages, after waiting at most @timeout microseconds for
  * some. They count as queued until they are settled. Returns: the kind of their text */

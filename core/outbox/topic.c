@@ -36,8 +36,8 @@ find_fault (const char *topic, const ActTopicSyntax *syntax)
 
   gunichar before = syntax->separator;
   for (const char *c = topic;; c = g_utf8_next_char (c)) {
-    gunichar letter = *c ? g_utf8_get_char (c) : (gunichar) syntax->separator;
-    if (letter == before && letter == (gunichar) syntax->separator)
+    gunichar letter = *c ? g_utf8_get_char (c) : syntax->separator;
+    if (letter == before && letter == syntax->separator)
       return "it has an empty level";
     if (!*c)
       return NULL;
@@ -58,7 +58,7 @@ fill (const char *pattern, const char *type, const char *source)
 
 /* With both fields in one level, "a-b" and "c" could not be told from "a" and "b-c". */
 static gboolean
-shares_a_level (const char *pattern, char separator)
+shares_a_level (const char *pattern, guchar separator)
 {
   const char *first = strchr (pattern, '{'), *last = strrchr (pattern, '{');
   return first != last && !memchr (first, separator, last - first);

@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 #define ACT_MAX_TOPIC 1024
 
 typedef struct {
-  char separator;        /* of levels */
+  guchar separator;      /* of levels */
   const char *forbidden; /* characters that a topic to publish under cannot hold */
 } ActTopicSyntax;
 
