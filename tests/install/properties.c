@@ -20,7 +20,8 @@ static void
 check_property (GParamSpec *spec, const char *manual)
 {
   const char *blurb = g_param_spec_get_blurb (spec);
-  g_auto (GStrv) words = g_strsplit (blurb ? blurb : "", " ", -1);
+  g_assert_nonnull (blurb);
+  g_auto (GStrv) words = g_strsplit (blurb, " ", -1);
 
   if (g_strv_length (words) < LEAST_WORDS)
     g_test_fail_printf ("%s is not explained", spec->name);

@@ -47,7 +47,7 @@ assert_same_but_for_rounding (const char *a, const char *b)
   while (*a || *b) {
     char *a_end, *b_end;
     if (!g_ascii_isdigit (a[*a == '-'])) {
-      g_assert_cmpint (*a++, ==, *b++);
+      g_assert_cmpuint ((guchar) *a++, ==, (guchar) *b++);
       continue;
     }
     double x = g_ascii_strtod (a, &a_end), y = g_ascii_strtod (b, &b_end);
