@@ -52,7 +52,7 @@ act_csv_reader_is_open (const ActCsvReader *self)
 static inline gboolean
 is_blank (char c)
 {
-  return (guchar) c <= ' ';
+  return c == ' ' || (guchar) c <= '\r';
 }
 
 static void

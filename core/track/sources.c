@@ -37,9 +37,11 @@ note (ActSources *self, const ActSpace *space, const ActState *state)
 gboolean
 act_sources_check (ActSources *self, const ActFrame *frame, GError **error)
 {
-  for (const ActState *state = frame->states; state < frame->states + frame->n_states; state++)
+  for (guint i = 0; i < frame->n_states; i++) {
+    const ActState *state = &frame->states[i];
     if (state->track->source && (state->history.n == 1 || !self->other))
       note (self, frame->space, state);
+  }
   if (!self->other || !self->pixels)
     return TRUE;
   g_set_error (error, ACT_ERROR, ACT_ERROR_SPACE,
