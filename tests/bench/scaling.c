@@ -7,10 +7,10 @@
 #define FEW_OBJECTS 50
 #define MANY_OBJECTS 5000
 
-/* Cities with about 100 and 10,000 activities, and enough traffic to learn the larger. */
-#define SMALL_CITY 6
+/* Cities of about 100 and 10,000 streets, and ten tracks for each trip through the larger. */
+#define SMALL_CITY 7
 #define LARGE_CITY 70
-#define STATES 1500000
+#define STATES 4500000
 
 typedef struct {
   double microseconds;
