@@ -118,12 +118,13 @@ create (GstPushSrc *base, GstBuffer **buffer)
     if (error)
       gst_act_post_broker (
           self, news.kind == ACT_NEWS_END ? GST_MESSAGE_ERROR : GST_MESSAGE_WARNING, error);
+    if (error && news.kind == ACT_NEWS_WARNING)
+      g_message ("%s", error->message);
     switch (news.kind) {
     case ACT_NEWS_SOURCE:
       resume (self, &news);
       break;
     case ACT_NEWS_WARNING:
-      g_message ("%s", error->message);
       break;
     case ACT_NEWS_LINES:
       *buffer = wrap_lines (&news);
