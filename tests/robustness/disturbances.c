@@ -68,6 +68,15 @@ is_file (GstElement *source)
   return g_object_class_find_property (G_OBJECT_GET_CLASS (source), "location") != NULL;
 }
 
+/* An event that does not flush would wait for ever behind a sink that is not yet playing. */
+static gboolean
+is_playing (Trial *self)
+{
+  GstState state;
+  return gst_element_get_state (self->run->pipeline, &state, NULL, 0) == GST_STATE_CHANGE_SUCCESS
+         && state == GST_STATE_PLAYING;
+}
+
 /* Plays until a few more buffers have passed. A file that runs out is played again. */
 static void
 await_flow (Trial *self)
@@ -75,7 +84,7 @@ await_flow (Trial *self)
   int goal = g_atomic_int_get (&self->buffers)
              + g_rand_int_range (self->random, 2, self->rig->live ? 3 : 16);
 
-  while (g_atomic_int_get (&self->buffers) < goal) {
+  while (g_atomic_int_get (&self->buffers) < goal || !is_playing (self)) {
     set_state (self, GST_STATE_PLAYING);
     if (has_ended (self)) {
       g_assert_true (is_file (self->source));
