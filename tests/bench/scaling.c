@@ -12,6 +12,9 @@
 #define LARGE_CITY 70
 #define STATES 4500000
 
+/* The default holds a model to under 3,000 activities of the larger. */
+#define LEARNING "name=learn options=max-paths=20000"
+
 typedef struct {
   double microseconds;
   guint64 activities;
@@ -21,7 +24,7 @@ static Cost
 time_city (guint size, guint at_once)
 {
   guint states = traffic_write (&(TrafficSettings){ "city", size, 0.5, at_once }, STATES, TRACKS);
-  g_autoptr (GstElement) pipeline = launch_prepare (READ_TRACKS " ! " MAIN_JOB, "name=learn", "3");
+  g_autoptr (GstElement) pipeline = launch_prepare (READ_TRACKS " ! " MAIN_JOB, LEARNING, "3");
   double seconds = launch_play (pipeline);
 
   return (Cost){ 1e6 * seconds / states, launch_get_stat (pipeline, "learn", "activities") };
