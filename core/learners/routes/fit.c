@@ -1,4 +1,5 @@
 #include "core/learners/routes/fit.h"
+#include "core/base/vectorised.h"
 #include <math.h>
 
 /* Before its own tracks say otherwise, a corridor deviates by this share of its extent, or by the
@@ -65,7 +66,7 @@ typedef struct {
   ActFit fit;
   guint axes;
   double reach, limit; /* how far its start may be from the line, and any point from its side */
-  double margin, prior, lane;
+  double margin, prior, lane, rival;
   ActFoot feet[ACT_SHAPE_POINTS];
 } Trial;
 
@@ -233,31 +234,32 @@ try_from (Trial *self, guint index)
 {
   double at =
       act_shape_project (&self->corridor->line, self->shape->points[0], index - 1.0, index).at;
+  gboolean loose = self->fit == ACT_FIT_LOOSE;
 
-  if (!follows (self, at, STRIDE))
+  if (!follows (self, at, STRIDE) || !(loose ? stays_near (self) : ends_agree (self)))
     return -INFINITY;
-  gboolean fits = self->fit == ACT_FIT_LOOSE
-                      ? stays_near (self)
-                      : follows (self, at, 1) && ends_agree (self) && stays_close (self);
-  return fits ? likelihood (self) : -INFINITY;
+  double score = likelihood (self);
+  return score > self->rival && (loose || (follows (self, at, 1) && stays_close (self)))
+             ? score
+             : -INFINITY;
 }
 
 /* Tries each place among the first @n where the line passes the start, as it may loop. */
-static double
+ACT_VECTORISED static double
 try_starts (Trial *self, guint n)
 {
-  const ActShape *line = &self->corridor->line;
-  const double *start = self->shape->points[0];
-  double limit = self->reach, best = -INFINITY;
-  double before = INFINITY, here = act_squared_distance (line->points[0], start);
+  double squares[ACT_SHAPE_POINTS + 2], best = -INFINITY;
+  guint64 places = 0;
 
-  for (guint i = 0; i < n; i++) {
-    double next = i + 1 < n ? act_squared_distance (line->points[i + 1], start) : INFINITY;
-    if (here < before && here <= next && here < limit * limit)
-      best = fmax (best, try_from (self, i));
-    before = here;
-    here = next;
-  }
+  squares[0] = squares[n + 1] = INFINITY;
+  for (guint i = 0; i < n; i++)
+    squares[i + 1] = act_squared_distance (self->corridor->line.points[i], self->shape->points[0]);
+  for (guint64 i = 0; i < n; i++)
+    places |= (guint64) ((squares[i + 1] < squares[i]) & (squares[i + 1] <= squares[i + 2])
+                         & (squares[i + 1] < self->reach * self->reach))
+              << i;
+  for (; places; places &= places - 1)
+    best = fmax (best, try_from (self, __builtin_ctzll (places)));
   return best;
 }
 
@@ -269,7 +271,8 @@ is_near (const ActCorridor *self, const ActShape *shape, guint point)
 }
 
 double
-act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, const ActScale *scale)
+act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, const ActScale *scale,
+                  double weight, double rival)
 {
   gboolean whole = !TOLERANCES[fit].may_be_short;
   double extent = self->line.extent, reach = self->reach * TOLERANCES[fit].reach;
@@ -284,6 +287,8 @@ act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, co
   trial.corridor = self;
   trial.shape = shape;
   trial.fit = fit;
+  double odds = log (weight);
+  trial.rival = rival - odds;
   trial.reach = reach;
   trial.axes = scale->axes;
   trial.lane = MAX (self->width, scale->lane);
@@ -293,5 +298,5 @@ act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit, co
           ? reach
           : MIN (reach, END_LENIENCE * trial.margin + TOLERANCES[fit].deviations * self->widest);
   trial.prior = prior_width (self, scale);
-  return try_starts (&trial, whole ? ACT_SHAPE_POINTS / 4 : ACT_SHAPE_POINTS);
+  return try_starts (&trial, whole ? ACT_SHAPE_POINTS / 4 : ACT_SHAPE_POINTS) + odds;
 }

@@ -10,10 +10,10 @@ typedef enum {
   ACT_FIT_LOOSE,     /* it could be a track of it, whole or not */
 } ActFit;
 
-/* Returns: the log-likelihood of @shape, by which corridors compare, or minus infinity unless it
- * fits as @fit says */
+/* Returns: the logarithm of @weight times the likelihood of @shape, by which corridors compare, or
+ * minus infinity unless it fits as @fit says, and better than a @rival's */
 double act_corridor_fit (const ActCorridor *self, const ActShape *shape, ActFit fit,
-                         const ActScale *scale);
+                         const ActScale *scale, double weight, double rival);
 
 /* The deviation across it to be expected, however few traces it has. */
 double act_corridor_expected_width (const ActCorridor *self, const ActScale *scale);

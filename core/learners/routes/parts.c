@@ -44,9 +44,9 @@ shares_lane (const ActSketch *self, const ActCorridor *own, const ActCorridor *h
   return outside <= PROBES_OUT;
 }
 
-/* Returns: the log-odds that @bundle is a part of @host */
+/* Returns: the log-odds that @bundle is a part of @host, if they beat those of a @rival */
 static double
-odds_of_part (const ActSketch *self, const ActBundle *bundle, const ActBundle *host)
+odds_of_part (const ActSketch *self, const ActBundle *bundle, const ActBundle *host, double rival)
 {
   const ActShape *line = &bundle->corridor->line;
 
@@ -54,10 +54,11 @@ odds_of_part (const ActSketch *self, const ActBundle *bundle, const ActBundle *h
       || (bundle->name && bundle->name != host->name))
     return -INFINITY;
 
-  double fit = act_corridor_fit (host->corridor, line, ACT_FIT_PART, &self->scale);
+  double fit =
+      act_corridor_fit (host->corridor, line, ACT_FIT_PART, &self->scale, host->weight, rival);
   if (fit == -INFINITY || !shares_lane (self, bundle->corridor, host->corridor))
     return -INFINITY;
-  return fit + log (host->weight);
+  return fit;
 }
 
 static void
@@ -67,7 +68,7 @@ choose_host (const ActSketch *self, ActBundle *bundle)
 
   bundle->host = NULL;
   for (guint i = 0; i < self->bundles->len; i++) {
-    double odds = odds_of_part (self, bundle, act_sketch_bundle (self, i));
+    double odds = odds_of_part (self, bundle, act_sketch_bundle (self, i), best);
     if (odds > best) {
       best = odds;
       bundle->host = act_sketch_bundle (self, i);
@@ -91,8 +92,9 @@ adopt (const ActSketch *self, ActBundle *host)
     if (bundle->changed || bundle->host == host
         || (bundle->host && bundle->host->weight > host->weight))
       continue;
-    double odds = odds_of_part (self, bundle, host);
-    if (odds > -INFINITY && (!bundle->host || odds > odds_of_part (self, bundle, bundle->host)))
+    double odds = odds_of_part (self, bundle, host, -INFINITY);
+    if (odds > -INFINITY
+        && (!bundle->host || odds > odds_of_part (self, bundle, bundle->host, odds)))
       bundle->host = host;
   }
 }

@@ -127,7 +127,8 @@ are_neighbours (const ActSketch *self, const ActBundle *a, const ActBundle *b)
   const ActCorridor *wider = a->corridor->width > b->corridor->width ? a->corridor : b->corridor;
   const ActCorridor *other = wider == a->corridor ? b->corridor : a->corridor;
 
-  return act_corridor_fit (wider, &other->line, ACT_FIT_NEIGHBOUR, &self->scale) > -INFINITY;
+  return act_corridor_fit (wider, &other->line, ACT_FIT_NEIGHBOUR, &self->scale, 1, -INFINITY)
+         > -INFINITY;
 }
 
 /* Returns: whether @bundle merged with a neighbour, in which case either may be gone */

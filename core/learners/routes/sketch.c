@@ -118,8 +118,9 @@ find_bundle (const ActSketch *self, const ActShape *shape, const char *name)
     ActBundle *bundle = act_sketch_bundle (self, i);
     if (bundle->is_drawn || (name && bundle->name && bundle->name != name))
       continue;
-    double score = act_corridor_fit (bundle->corridor, shape, ACT_FIT_WHOLE, &self->scale);
-    if (score > -INFINITY && (score += log (bundle->weight)) > best_score) {
+    double score = act_corridor_fit (bundle->corridor, shape, ACT_FIT_WHOLE, &self->scale,
+                                     bundle->weight, best_score);
+    if (score > -INFINITY) {
       best = bundle;
       best_score = score;
     }

@@ -210,7 +210,8 @@ find_route (const View *self, const ActShape *shape, const char *class_name)
   for (guint g = 0; g < self->grouping.n_groups; g++) {
     if (self->groups[g].route == ACT_NO_ID)
       continue;
-    Rank rank = { g, act_corridor_fit (self->corridors[g], shape, ACT_FIT_LOOSE, &self->scale) };
+    Rank rank = { g, act_corridor_fit (self->corridors[g], shape, ACT_FIT_LOOSE, &self->scale, 1,
+                                       -INFINITY) };
     if (rank.weight == -INFINITY
         || (rank.weight += log (weigh_for_class (&self->groups[g], class_name))) <= second.weight)
       continue;
