@@ -124,7 +124,7 @@ lay_out_routes (ActAtlas *self, const ActGrouping *grouping)
     }
     const ActGroup *group = g_hash_table_lookup (groups, &way->key);
     routes[n - 1].evidence = evidence;
-    routes[n - 1].count = group ? group->count : 0;
+    routes[n - 1].count = group && !group->is_drawn ? group->count : 0;
   }
   self->map.n_routes = n;
   self->map.routes = routes;

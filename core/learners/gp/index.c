@@ -222,7 +222,8 @@ is_known (const ActHit *hits, guint n, guint line, double at, double tolerance)
 static guint
 sift (const Cell *cell, const double *position, const double *heading, ActHit *guesses, guint n)
 {
-  for (const Box *box = cell->boxes; box < cell->boxes + cell->n && n < MAX_GUESSES; box++) {
+  for (guint i = 0; i < cell->n && n < MAX_GUESSES; i++) {
+    const Box *box = &cell->boxes[i];
     double along;
     gboolean takes = box_takes (box, position, heading, &along);
     guesses[n].line = box->line;

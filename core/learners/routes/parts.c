@@ -58,7 +58,10 @@ odds_of_part (const ActSketch *self, const ActBundle *bundle, const ActBundle *h
       act_corridor_fit (host->corridor, line, ACT_FIT_PART, &self->scale, host->weight, rival);
   if (fit == -INFINITY || !shares_lane (self, bundle->corridor, host->corridor))
     return -INFINITY;
-  return fit;
+
+  /* A route that is still beside its neighbour has been shown to be another lane. */
+  return bundle->route != ACT_NO_ID && act_sketch_are_neighbours (self, bundle, host) ? -INFINITY
+                                                                                      : fit;
 }
 
 static void

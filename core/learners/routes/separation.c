@@ -121,8 +121,8 @@ reconcile (ActSketch *self, ActBundle *heavier, ActBundle *lighter, GArray *even
   return FALSE;
 }
 
-static gboolean
-are_neighbours (const ActSketch *self, const ActBundle *a, const ActBundle *b)
+gboolean
+act_sketch_are_neighbours (const ActSketch *self, const ActBundle *a, const ActBundle *b)
 {
   const ActCorridor *wider = a->corridor->width > b->corridor->width ? a->corridor : b->corridor;
   const ActCorridor *other = wider == a->corridor ? b->corridor : a->corridor;
@@ -138,7 +138,7 @@ meet_neighbours (ActSketch *self, ActBundle *bundle, GArray *events)
   for (guint i = 0; i < self->bundles->len; i++) {
     ActBundle *other = act_sketch_bundle (self, i);
     if (other == bundle || (bundle->name && other->name && bundle->name != other->name)
-        || !are_neighbours (self, bundle, other))
+        || !act_sketch_are_neighbours (self, bundle, other))
       continue;
     if (other->weight > bundle->weight ? reconcile (self, other, bundle, events)
                                        : reconcile (self, bundle, other, events))

@@ -65,6 +65,9 @@ void act_sketch_review_parts (ActSketch *self);
 void act_sketch_review_routes (ActSketch *self, GArray *events);
 void act_sketch_review_zones (ActSketch *self, GArray *events);
 
+/* Whether the two could be one route, unless there is a valley between them. */
+gboolean act_sketch_are_neighbours (const ActSketch *self, const ActBundle *a, const ActBundle *b);
+
 /* Sets the host of @bundle, and takes it for a part if it has one. */
 void act_sketch_find_host (const ActSketch *self, ActBundle *bundle);
 

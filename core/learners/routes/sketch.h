@@ -20,6 +20,7 @@ typedef struct {
   guint64 count;     /* the same, not faded */
   guint n_members;
   const ActMember *members; /* the first is a typical one that goes the whole way */
+  gboolean is_drawn;        /* it is a user's line, which no track has taken */
 } ActGroup;
 
 /* An immutable, reference-counted view of a sketch. */

@@ -104,7 +104,8 @@ add_groups (View *self, const ActSketch *sketch, const Rank *ranks)
                          bundle->zones[ACT_ENTRY],
                          bundle->zones[ACT_EXIT],
                          ranks[g].weight,
-                         .members = members };
+                         .members = members,
+                         .is_drawn = bundle->is_drawn };
     self->corridors[g] = act_corridor_ref (bundle->corridor);
     add_bundle (self, group, bundle);
     members += ACT_MAX_MEMBERS;
