@@ -3,7 +3,6 @@ project('gst-activity', 'c',
   meson_version: '>= 1.0',
   default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'optimization=3', 'warning_level=2'])
 
-fs = import('fs')
 cc = meson.get_compiler('c')
 add_project_arguments(
   cc.get_supported_arguments(

@@ -1,12 +1,10 @@
 core_sources = []
 core_deps = []
-foreach subject : ['base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'vision', 'ground', 'logic']
+foreach subject : [
+  'base', 'math', 'track', 'model', 'count', 'draw', 'export', 'forecast', 'ground', 'io', 'logic',
+  'outbox', 'repair', 'sim', 'vision',
+]
   subdir(subject)
-endforeach
-foreach subject : ['repair', 'count', 'outbox', 'export']
-  if fs.exists(subject / 'meson.build')
-    subdir(subject)
-  endif
 endforeach
 
 core_library = shared_library('activity', core_sources,

@@ -7,22 +7,11 @@ meta_library = shared_library('gstact-1.0', 'meta.c', 'replace.c',
 meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, gst_deps])
 
 element_sources = files(
-  'camera.c', 'classify.c', 'constraints.c', 'element.c', 'enc.c', 'feeder.c', 'filter.c',
-  'learn.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c', 'project.c', 'properties.c', 'reason.c',
-  'regions.c', 'simsrc.c', 'track.c')
-
-# Parts that are built once they exist.
-foreach name : ['repair.c', 'count.c']
-  if fs.exists(name)
-    element_sources += files(name)
-  endif
-endforeach
-
+  'camera.c', 'classify.c', 'constraints.c', 'count.c', 'element.c', 'enc.c', 'feeder.c',
+  'filter.c', 'learn.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c', 'project.c', 'properties.c',
+  'reason.c', 'regions.c', 'repair.c', 'simsrc.c', 'track.c')
 element_deps = []
-foreach folder : ['brokers', 'fleet']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
 
+subdir('brokers')
+subdir('fleet')
 subdir('embed')

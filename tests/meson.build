@@ -16,11 +16,8 @@ foreach suite : [
   'base', 'math', 'track', 'model', 'forecast', 'sim', 'io', 'draw', 'routes', 'gp', 'elements',
   'tools', 'ahmm', 'swapping', 'vision', 'video', 'logic', 'reasoners',
   'repair', 'count', 'editing', 'brokers', 'fleet', 'saving', 'install', 'robustness', 'manual',
-  'fuzz', 'faults',
+  'fuzz',
 ]
-  if not fs.exists(suite / 'meson.build')
-    continue
-  endif
   subdir(suite)
   foreach name : programs
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: needs)

@@ -14,8 +14,8 @@
 #define SUSPICION 12
 #define VIGIL 1000
 
-/* The most strange tracks that are let by between two searches for a shift. */
-#define MAX_SKIPS 16
+/* How often the number of strange tracks that are let by between two searches may double. */
+#define MAX_DOUBLINGS 10
 
 /* An alarm may wait until its track has gone this many times the shift, or, if it began with
  * others, has this many samples. */
@@ -144,8 +144,9 @@ may_search (ActKnock *self)
     self->skips--;
     return FALSE;
   }
-  self->searches++;
-  self->skips = MIN (self->searches - MIN (self->searches, PARALLEL_WITNESSES), MAX_SKIPS);
+  self->searches = MIN (self->searches + 1, PARALLEL_WITNESSES + MAX_DOUBLINGS);
+  if (self->searches > PARALLEL_WITNESSES)
+    self->skips = 1U << (self->searches - PARALLEL_WITNESSES - 1);
   return TRUE;
 }
 

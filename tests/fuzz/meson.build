@@ -3,9 +3,7 @@ programs = []
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 foreach name : ['tracks', 'models', 'rules']
-  if not fs.exists(name + '.c')
-    continue
-  elif fuzzing
+  if fuzzing
     program = executable(name, name + '.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
     alias_target('fuzz-' + name, program, name == 'models' ? [gp_module, ahmm_module] : [])
   else
