@@ -107,6 +107,7 @@ test_one_track_is_a_model (void)
 
   act_learner_set_live (learner, TRUE);
   learner_teach (learner, path, FALSE, NULL);
+  g_assert_true (act_learner_save (learner, NULL)); /* which waits until it is learned */
   g_autoptr (ActModel) model = act_learner_get_model (learner);
   g_assert_cmpuint (route_of (model, &lab, "abh"), !=, ACT_NO_ID);
   g_assert_cmpuint (route_of (model, &lab, "gfba"), ==, ACT_NO_ID);

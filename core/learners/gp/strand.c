@@ -8,6 +8,9 @@
 /* A member is left out where it strays this many deviations from the others. */
 #define OUTLIER_DEVIATIONS 3.5
 
+/* More than this share of the members reach each end of a line. */
+#define END_SHARE 0.2
+
 /* Stations. */
 #define MARGIN 4
 
@@ -241,19 +244,26 @@ add_member (ActLine *line, const ActLine *guide, GArray *paced, double weight,
   }
 }
 
-/* Keeps the stations that members passed between @from and @to, which need not be whole stations,
- * and evens the spacing again. */
-static ActLine *
-crop (ActLine *line, double from, double to)
+static gboolean
+is_within (const ActLine *line, guint station, double from, double to, double least)
 {
-  guint n = 0, first = 0, last = 0;
-  for (guint i = 0; i < line->n; i++) {
-    if (i + 0.5 > from && i - 0.5 < to && act_line_row (line, i)[ACT_COUNT] > 0) {
-      first = n == 0 ? i : first;
-      last = i;
+  return station + 0.5 > from && station - 0.5 < to
+         && act_line_row (line, station)[ACT_COUNT] > least;
+}
+
+/* Keeps the stations that members passed between @from and @to, which need not be whole stations,
+ * and evens the spacing again. An end that few of the @n_members reach would be a stray's. */
+static ActLine *
+crop (ActLine *line, double from, double to, guint n_members)
+{
+  guint n = 0, first = 0, last = line->n - 1;
+  while (first < last && !is_within (line, first, from, to, n_members * END_SHARE))
+    first++;
+  while (last > first && !is_within (line, last, from, to, n_members * END_SHARE))
+    last--;
+  for (guint i = first; i <= last; i++)
+    if (is_within (line, i, from, to, 0))
       memmove (act_line_row (line, n++), act_line_row (line, i), line->n_columns * sizeof (double));
-    }
-  }
   if (n < 2)
     return NULL;
 
@@ -286,7 +296,8 @@ average (const ActLine *guide, const ActMember *members, guint n, const ActDimen
     starts[moved] = g_array_index (strides, Stride, 0).at;
     ends[moved++] = g_array_index (strides, Stride, strides->len - 1).at;
   }
-  return moved > 0 ? crop (line, act_median (starts, moved), act_median (ends, moved)) : NULL;
+  return moved > 0 ? crop (line, act_median (starts, moved), act_median (ends, moved), moved)
+                   : NULL;
 }
 
 /* Averages @column over each station and its neighbours, but leaves the ends. */

@@ -9,7 +9,7 @@
 /* Under the cap, bundles give up members down to this many before any stray is dropped. */
 #define FAIR_QUOTA 8
 
-/* One in this many places is kept free for the tracks that come before the next regrouping. */
+/* One in this many places is kept free for the tracks to come. */
 #define HEADROOM 16
 
 void
@@ -75,19 +75,18 @@ make_room (ActSketch *self, guint room, GArray *events)
   while ((quota = find_quota (self, room)) < FAIR_QUOTA) {
     ActBundle *weakest = find_weakest (self);
     gboolean is_new = self->tracks - act_bundle_latest (weakest) < room / 2;
-    if (quota > 0 && (weakest->route != ACT_NO_ID || is_new))
+    if ((quota > 0 && is_new) || ((quota > 0 || !events) && weakest->route != ACT_NO_ID))
       break;
     act_sketch_drop_bundle (self, weakest, events);
   }
-  self->quota = quota;
+  self->quota = MAX (quota, 1);
 }
 
 void
-act_sketch_forget (ActSketch *self, const ActSketchLimits *limits, GArray *events)
+act_sketch_shed (ActSketch *self, const ActSketchLimits *limits, GArray *events)
 {
   guint room = MAX (limits->max_paths - limits->max_paths / HEADROOM, 1), held = 0;
 
-  forget_idle (self, act_sketch_half_life (self, limits), events);
   make_room (self, room, events);
   for (guint i = 0; i < self->bundles->len; i++)
     held += act_sketch_bundle (self, i)->n_members;
@@ -98,4 +97,11 @@ act_sketch_forget (ActSketch *self, const ActSketchLimits *limits, GArray *event
       act_bundle_refit (bundle, self->quota, &self->scale);
     }
   }
+}
+
+void
+act_sketch_forget (ActSketch *self, const ActSketchLimits *limits, GArray *events)
+{
+  forget_idle (self, act_sketch_half_life (self, limits), events);
+  act_sketch_shed (self, limits, events);
 }

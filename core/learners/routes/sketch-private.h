@@ -58,6 +58,9 @@ gboolean act_sketch_has_route (const ActSketch *self, guint route);
  * or as forgotten if that is %ACT_NO_ID. */
 void act_sketch_retire_route (ActSketch *self, ActBundle *bundle, guint heir, GArray *events);
 
+/* Drops members and strays to get under the cap, and routes too if there are @events to say so. */
+void act_sketch_shed (ActSketch *self, const ActSketchLimits *limits, GArray *events);
+
 /* The steps of regrouping, in order. */
 void act_sketch_review_lanes (ActSketch *self, GArray *events);
 void act_sketch_forget (ActSketch *self, const ActSketchLimits *limits, GArray *events);

@@ -168,7 +168,8 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
     return FALSE;
   }
 
-  gboolean is_full = fade (self, limits) >= limits->max_paths;
+  if (fade (self, limits) >= limits->max_paths)
+    act_sketch_shed (self, limits, NULL);
   ActBundle *known = find_bundle (self, &shape, path->route);
   ActBundle *bundle = known ? known : act_sketch_open_bundle (self);
   gboolean is_named = path->route && !bundle->name;
@@ -184,7 +185,7 @@ act_sketch_add (ActSketch *self, const ActPath *path, const ActSketchLimits *lim
     bundle->host = NULL;
     bundle->is_part = FALSE;
   }
-  return is_full || is_named || (bundle->count <= ACT_RECURRENCE && !bundle->is_part);
+  return is_named || (bundle->count <= ACT_RECURRENCE && !bundle->is_part);
 }
 
 /* The scene's scales are geometric means over its tracks. */
