@@ -61,7 +61,7 @@ typedef struct {
   ActSpace space; /* of the first caps, to which later sizes are scaled */
   ActTracker *tracker;
   ActAssociator *associator;
-  ActMotion *motion;
+  ActMotionDetector *motion;
   GArray *detections;
   gint64 time; /* of the last frame taken, or -1 */
 
@@ -82,7 +82,7 @@ start (GstActElement *element, GError **error)
   self->settings = self->properties;
   self->settings.source = (char *) g_intern_string (self->properties.source);
   self->associator = act_associator_new ();
-  self->motion = act_motion_new (self->settings.cell, self->settings.parked);
+  self->motion = act_motion_detector_new (self->settings.cell, self->settings.parked);
   self->detections = g_array_new (FALSE, FALSE, sizeof (ActDetection));
   self->time = -1;
   self->stats = (typeof (self->stats)){ MAX (self->settings.input, INPUT_MOTION) };
@@ -96,7 +96,7 @@ stop (GstActElement *element, GError **error)
   GstActTrack *self = (GstActTrack *) element;
   g_clear_pointer (&self->tracker, act_tracker_free);
   g_clear_pointer (&self->associator, act_associator_free);
-  g_clear_pointer (&self->motion, act_motion_free);
+  g_clear_pointer (&self->motion, act_motion_detector_free);
   g_clear_pointer (&self->detections, g_array_unref);
   return TRUE;
 }
@@ -145,7 +145,7 @@ detect_motion (GstActTrack *self, GstBuffer *buffer, GError **error)
     return FALSE;
   }
   ActImage image = borrow_image (&frame);
-  act_motion_step (self->motion, self->time, &image, self->detections);
+  act_motion_detector_step (self->motion, self->time, &image, self->detections);
   gst_video_frame_unmap (&frame);
   return TRUE;
 }

@@ -15,4 +15,7 @@ typedef enum {
 
 GQuark act_error_quark (void);
 
+/* Sets @error to say why what was asked cannot be done. Returns: %FALSE */
+gboolean act_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 G_END_DECLS

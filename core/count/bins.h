@@ -11,7 +11,7 @@ typedef struct {
   gint64 utc_offset;
   ActPartial partial;
   guint open;          /* tracks that entered in it and have yet to be counted */
-  GHashTable *tallies; /* a set of ActTally */
+  GHashTable *tallies; /* a set of ActMovementTally */
 } ActBin;
 
 void act_bin_free (ActBin *self);

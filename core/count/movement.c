@@ -97,7 +97,7 @@ act_umpire_decide (const ActUmpire *self, const ActPath *first, const ActPath *l
 static guint
 hash_tally (gconstpointer data)
 {
-  const ActTally *tally = data;
+  const ActMovementTally *tally = data;
   return (tally->movement.entry * 31 + tally->movement.exit) * 31
          + g_direct_hash (tally->movement.name) + g_direct_hash (tally->class_name);
 }
@@ -105,7 +105,7 @@ hash_tally (gconstpointer data)
 static gboolean
 is_same_tally (gconstpointer a, gconstpointer b)
 {
-  const ActTally *x = a, *y = b;
+  const ActMovementTally *x = a, *y = b;
   return x->movement.entry == y->movement.entry && x->movement.exit == y->movement.exit
          && x->movement.name == y->movement.name && x->class_name == y->class_name;
 }
@@ -119,7 +119,7 @@ act_tallies_new (void)
 gboolean
 act_tallies_add (GHashTable *tallies, ActMovement movement, const char *class_name)
 {
-  ActTally key = { movement, class_name }, *tally = g_hash_table_lookup (tallies, &key);
+  ActMovementTally key = { movement, class_name }, *tally = g_hash_table_lookup (tallies, &key);
   if (!tally)
     g_hash_table_add (tallies, tally = g_memdup2 (&key, sizeof key));
   return ++tally->n == 1;

@@ -36,9 +36,9 @@ typedef struct {
   ActMovement movement;
   const char *class_name; /* interned, or %NULL */
   guint64 n;
-} ActTally;
+} ActMovementTally;
 
-/* Returns: (transfer full): an empty set of #ActTally */
+/* Returns: (transfer full): an empty set of #ActMovementTally */
 GHashTable *act_tallies_new (void);
 
 /* Counts one track. Returns: whether it is the first of its kind */

@@ -1,4 +1,5 @@
 #include "core/count/sheet.h"
+#include "core/base/compare.h"
 
 /* A scene of more rows than this is a city, whose bins would be nearly all zeros. */
 #define MAX_ZERO_ROWS 10000
@@ -22,7 +23,7 @@ compare_zones (guint a, const char *a_name, guint b, const char *b_name)
     return a_name && b_name ? strcmp (a_name, b_name) : !a_name - !b_name;
   if (a == ACT_NO_ID || b == ACT_NO_ID)
     return (a == ACT_NO_ID) - (b == ACT_NO_ID);
-  return (a > b) - (a < b);
+  return ACT_COMPARE (a, b);
 }
 
 static int
@@ -106,7 +107,7 @@ act_sheet_include (ActSheet *self, const ActBin *bin)
   GHashTableIter iter;
   g_hash_table_iter_init (&iter, bin->tallies);
   for (gpointer tally; g_hash_table_iter_next (&iter, &tally, NULL);)
-    add_movement (self, ((ActTally *) tally)->movement);
+    add_movement (self, ((ActMovementTally *) tally)->movement);
 }
 
 static void
@@ -125,7 +126,7 @@ add_tallies (const ActSheet *self, GTree *rows, const ActBin *bin)
 {
   GHashTableIter iter;
   g_hash_table_iter_init (&iter, bin->tallies);
-  for (const ActTally *tally; g_hash_table_iter_next (&iter, (gpointer *) &tally, NULL);) {
+  for (const ActMovementTally *tally; g_hash_table_iter_next (&iter, (gpointer *) &tally, NULL);) {
     Row row = make_row (self, tally->movement);
     row = *(Row *) g_tree_lookup (self->movements, &row);
     row.class_name = tally->class_name;

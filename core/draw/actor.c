@@ -238,7 +238,7 @@ act_appearance_draw_label (const ActAppearance *self, ActLabels *labels, ActDot 
     first = 2 + (self->at.x < middle.x);
 
   g_autofree char *text = describe (self);
-  ActLabel label = { text, self->colour, act_actor_get_warning (self->actor) != NULL };
+  ActMapLabel label = { text, self->colour, act_actor_get_warning (self->actor) != NULL };
 
   for (guint i = 0; i < G_N_ELEMENTS (sides); i++) {
     const ActDot *side = &sides[first ^ i];

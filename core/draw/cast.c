@@ -1,4 +1,5 @@
 #include "core/draw/cast.h"
+#include "core/base/compare.h"
 #include <math.h>
 
 /* An object is shown for this many of its sampling periods after it was last observed. */
@@ -95,7 +96,7 @@ by_importance (gconstpointer a, gconstpointer b)
   const ActActor *first = *(ActActor *const *) a, *second = *(ActActor *const *) b;
   int calmer = !act_actor_get_warning (first) - !act_actor_get_warning (second);
 
-  return calmer != 0 ? calmer : (first->number > second->number) - (first->number < second->number);
+  return calmer != 0 ? calmer : ACT_COMPARE (first->number, second->number);
 }
 
 GPtrArray *

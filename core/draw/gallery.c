@@ -108,7 +108,7 @@ static void
 draw_others (const Gallery *self, const cairo_matrix_t *view)
 {
   for (guint i = 0; i < self->figures->len; i++) {
-    const ActMapLine *line = g_array_index (self->figures, ActFigure, i).line;
+    const ActMapLine *line = g_array_index (self->figures, ActMapFigure, i).line;
     cairo_rectangle_t box = enclose (line, view);
     if (box.x < self->size.x && box.y < self->size.y && box.x + box.width > 0
         && box.y + box.height > 0)
@@ -126,7 +126,7 @@ draw_lanes (const Gallery *self, const cairo_matrix_t *view, guint id)
   ActPainter painter = { self->cr, view, .size = 0.6 };
   ActColour colour = ACT_COLOUR_INK;
   for (guint i = 0; i < self->figures->len; i++) {
-    const ActFigure *figure = &g_array_index (self->figures, ActFigure, i);
+    const ActMapFigure *figure = &g_array_index (self->figures, ActMapFigure, i);
     if (figure->id != id)
       continue;
     ActRib end = act_ribbon_rib (figure->line, view, figure->line->n - 1);

@@ -101,7 +101,7 @@ shorten (const char *text)
 }
 
 gboolean
-act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot away,
+act_labels_try (ActLabels *self, const ActMapLabel *label, ActDot anchor, ActDot away,
                 double clearance)
 {
   g_autofree char *text = shorten (label->text);

@@ -10,7 +10,7 @@ typedef struct {
   ActColour colour;
   gboolean filled;  /* white on the colour, not the colour on white */
   gboolean is_sign; /* it has corners, and a line to its anchor */
-} ActLabel;
+} ActMapLabel;
 
 /* Returns: (transfer full): labels in a font of @size, kept within the clip of @cr */
 ActLabels *act_labels_new (cairo_t *cr, double size);
@@ -24,7 +24,7 @@ void act_labels_avoid (ActLabels *self, ActDot centre, double size);
  * With a zero vector it is centred on @anchor.
  *
  * Returns: whether it was drawn */
-gboolean act_labels_try (ActLabels *self, const ActLabel *label, ActDot anchor, ActDot away,
+gboolean act_labels_try (ActLabels *self, const ActMapLabel *label, ActDot anchor, ActDot away,
                          double clearance);
 
 /* Appends to @texts (element-type cairo_rectangle_t) the inside of each label drawn. */

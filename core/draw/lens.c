@@ -87,7 +87,7 @@ place_line (const ActLens *self, const ActMapLine *line, ActMapPoint *points)
     else if (placed.n > 0)
       break;
   for (guint i = 1; i < placed.n; i++)
-    placed.length += sqrt (act_squared_distance (points[i - 1].position, points[i].position));
+    placed.length += act_distance (points[i - 1].position, points[i].position);
   return placed;
 }
 

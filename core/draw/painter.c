@@ -10,33 +10,33 @@
 #define MIN_WAIT_SHARE 0.1
 
 double
-act_painter_measure (const ActPainter *self, const ActFigure *figure)
+act_painter_measure (const ActPainter *self, const ActMapFigure *figure)
 {
   return figure->line->length * act_view_scale (self->view);
 }
 
 /* From 0 to 1. The root keeps quiet ways visible beside busy ones. */
 static double
-prominence (const ActPainter *self, const ActFigure *figure)
+prominence (const ActPainter *self, const ActMapFigure *figure)
 {
   return figure->evidence < self->busy ? sqrt (figure->evidence / self->busy) : 1.0;
 }
 
 static double
-line_width (const ActPainter *self, const ActFigure *figure)
+line_width (const ActPainter *self, const ActMapFigure *figure)
 {
   return self->size * (0.7 + 5.3 * prominence (self, figure));
 }
 
 /* The cross-section at @share of the way along. */
 static ActRib
-rib_at (const ActPainter *self, const ActFigure *figure, double share)
+rib_at (const ActPainter *self, const ActMapFigure *figure, double share)
 {
   return act_ribbon_rib (figure->line, self->view, share * (figure->line->n - 1));
 }
 
 void
-act_paint_area (const ActPainter *self, const ActFigure *figure)
+act_paint_area (const ActPainter *self, const ActMapFigure *figure)
 {
   /* A ribbon that its own middle line would hide costs much, and shows nothing. */
   double widest = 0.0;
@@ -52,14 +52,14 @@ act_paint_area (const ActPainter *self, const ActFigure *figure)
 }
 
 void
-act_paint_middle (const ActPainter *self, const ActFigure *figure)
+act_paint_middle (const ActPainter *self, const ActMapFigure *figure)
 {
   act_ribbon_trace_middle (self->cr, figure->line, self->view);
   act_pen_stroke_edged (self->cr, figure->colour, line_width (self, figure));
 }
 
 void
-act_paint_thread (const ActPainter *self, const ActFigure *figure)
+act_paint_thread (const ActPainter *self, const ActMapFigure *figure)
 {
   act_ribbon_trace_middle (self->cr, figure->line, self->view);
   cairo_set_line_width (self->cr, 1.2 * self->size);
@@ -69,7 +69,7 @@ act_paint_thread (const ActPainter *self, const ActFigure *figure)
 
 /* Each arrow is late in its stretch, which leaves the middle to the label. */
 void
-act_paint_arrows (const ActPainter *self, const ActFigure *figure)
+act_paint_arrows (const ActPainter *self, const ActMapFigure *figure)
 {
   double length = act_painter_measure (self, figure);
   double size = MIN (7.0 * self->size + 2.0 * line_width (self, figure), 0.7 * length);
@@ -84,7 +84,7 @@ act_paint_arrows (const ActPainter *self, const ActFigure *figure)
 
 /* The cross-section where tracks stand after point @index, never too narrow to see. */
 static ActRib
-stop_rib (const ActPainter *self, const ActFigure *figure, guint index)
+stop_rib (const ActPainter *self, const ActMapFigure *figure, guint index)
 {
   ActRib rib = act_ribbon_rib (figure->line, self->view, index + 0.5);
   rib.half_width = CLAMP (rib.half_width, 6.0 * self->size, 14.0 * self->size);
@@ -92,7 +92,7 @@ stop_rib (const ActPainter *self, const ActFigure *figure, guint index)
 }
 
 void
-act_paint_stops (const ActPainter *self, const ActFigure *figure)
+act_paint_stops (const ActPainter *self, const ActMapFigure *figure)
 {
   for (guint i = 0; i < figure->line->n; i++) {
     double share = figure->line->points[i].stops;
@@ -105,7 +105,7 @@ act_paint_stops (const ActPainter *self, const ActFigure *figure)
 
 /* Tries either side of the line. */
 static gboolean
-label_beside (const ActPainter *self, const ActLabel *label, ActRib rib, double clearance)
+label_beside (const ActPainter *self, const ActMapLabel *label, ActRib rib, double clearance)
 {
   ActDot left = { -rib.heading.y, rib.heading.x }, right = { -left.x, -left.y };
   return act_labels_try (self->labels, label, rib.at, left, clearance)
@@ -113,12 +113,12 @@ label_beside (const ActPainter *self, const ActLabel *label, ActRib rib, double 
 }
 
 gboolean
-act_paint_name (const ActPainter *self, const ActFigure *figure)
+act_paint_name (const ActPainter *self, const ActMapFigure *figure)
 {
   static const double shares[] = { 0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.9, 0.1 };
   g_autofree char *text = figure->name ? g_strdup_printf ("%u %s", figure->id, figure->name)
                                        : g_strdup_printf ("%u", figure->id);
-  ActLabel label = { text, figure->colour, TRUE };
+  ActMapLabel label = { text, figure->colour, TRUE };
 
   for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
     if (act_labels_try (self->labels, &label, rib_at (self, figure, shares[i]).at, (ActDot){ 0 },
@@ -128,7 +128,7 @@ act_paint_name (const ActPainter *self, const ActFigure *figure)
 }
 
 void
-act_paint_start (const ActPainter *self, const ActFigure *figure)
+act_paint_start (const ActPainter *self, const ActMapFigure *figure)
 {
   ActDot at = rib_at (self, figure, 0.0).at;
   cairo_arc (self->cr, at.x, at.y, 0.5 * line_width (self, figure) + 1.5 * self->size, 0.0,
@@ -156,7 +156,7 @@ describe_wait (double seconds)
 }
 
 gboolean
-act_paint_wait (const ActPainter *self, const ActFigure *figure)
+act_paint_wait (const ActPainter *self, const ActMapFigure *figure)
 {
   const ActMapPoint *points = figure->line->points;
   double wait = 0.0;
@@ -172,6 +172,6 @@ act_paint_wait (const ActPainter *self, const ActFigure *figure)
 
   g_autofree char *text = describe_wait (wait);
   ActRib rib = stop_rib (self, figure, longest);
-  return label_beside (self, &(ActLabel){ text, ACT_COLOUR_STOP, FALSE }, rib,
+  return label_beside (self, &(ActMapLabel){ text, ACT_COLOUR_STOP, FALSE }, rib,
                        rib.half_width + 2.0);
 }

@@ -1,4 +1,5 @@
 #include "core/draw/picture.h"
+#include "core/base/compare.h"
 #include "core/base/error.h"
 #include "core/draw/gallery.h"
 #include "core/draw/palette.h"
@@ -41,13 +42,6 @@ include (Range *self, double centre, double radius)
   self->high = MAX (self->high, centre + radius);
 }
 
-static int
-by_value (gconstpointer a, gconstpointer b)
-{
-  double first = *(const double *) a, second = *(const double *) b;
-  return (first > second) - (first < second);
-}
-
 static void
 include_tracks (Range *self, const GPtrArray *paths, guint axis)
 {
@@ -61,7 +55,7 @@ include_tracks (Range *self, const GPtrArray *paths, guint axis)
     return;
 
   guint outlying = (guint) (OUTLYING_SHARE * values->len);
-  g_array_sort (values, by_value);
+  g_array_sort (values, act_compare_doubles);
   include (self, g_array_index (values, double, outlying), 0.0);
   include (self, g_array_index (values, double, values->len - 1 - outlying), 0.0);
 }
@@ -116,7 +110,7 @@ find_busy_range (const ActMap *map, guint axis)
       g_array_append_vals (spots,
                            &(Spot){ a->line.points[j].position[axis], a->evidence / a->line.n }, 1);
   }
-  g_array_sort (spots, by_value);
+  g_array_sort (spots, act_compare_doubles);
 
   Range range = { INFINITY, -INFINITY };
   for (guint i = 0; i < spots->len && passed < (1.0 - QUIET_SHARE) * total; i++)
@@ -255,8 +249,8 @@ draw_frame (const ActPicture *self, const ActPage *page, cairo_t *cr)
   cairo_restore (cr);
 }
 
-void
-act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr)
+static void
+draw_page (const ActPicture *self, const ActPage *page, cairo_t *cr)
 {
   cairo_rectangle_t scene = { 0.0, BAND, page->width, page->height - page->gallery - 2.0 * BAND };
   double footer = scene.height + 1.5 * BAND;
@@ -306,7 +300,7 @@ encode (const ActPicture *self, gboolean as_svg, GString *bytes)
 
   if (as_svg)
     cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
-  act_picture_draw (self, &page, cr);
+  draw_page (self, &page, cr);
   cairo_status_t status = cairo_status (cr);
   if (!as_svg && status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_write_to_png_stream (surface, append_bytes, bytes);

@@ -30,8 +30,6 @@ typedef struct {
  * of the tracks; or, if that would make most traffic too small to read, the part that has it. */
 ActPage act_picture_lay_out (const ActPicture *self);
 
-void act_picture_draw (const ActPicture *self, const ActPage *page, cairo_t *cr);
-
 /* Draws a bar that ends at @end, for a view of @scale. It reads only `geographic` and `flip_y`. */
 void act_picture_draw_scale_bar (const ActPicture *self, cairo_t *cr, ActDot end, double scale);
 

@@ -34,8 +34,8 @@
 #define MAX_BACKDROP_ARROWS 32
 #define CROWDED_BACKDROP_NAMES 12
 
-typedef void (*Layer) (const ActPainter *self, const ActFigure *figure);
-typedef gboolean (*Annotation) (const ActPainter *self, const ActFigure *figure);
+typedef void (*Layer) (const ActPainter *self, const ActMapFigure *figure);
+typedef gboolean (*Annotation) (const ActPainter *self, const ActMapFigure *figure);
 
 void
 act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths)
@@ -61,7 +61,7 @@ act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths
 
 /* The distance that all its tracks have travelled on it. */
 static double
-traffic (const ActFigure *figure)
+traffic (const ActMapFigure *figure)
 {
   return figure->evidence * figure->line->length;
 }
@@ -79,8 +79,8 @@ choose_colours (GArray *figures, const cairo_matrix_t *view)
   g_autofree ActPalette *palette = g_new0 (ActPalette, 1);
   g_autoptr (GHashTable) firsts = g_hash_table_new (g_int_hash, g_int_equal);
   for (guint i = 0; i < figures->len; i++) {
-    ActFigure *figure = &g_array_index (figures, ActFigure, i);
-    const ActFigure *first = g_hash_table_lookup (firsts, &figure->id);
+    ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i);
+    const ActMapFigure *first = g_hash_table_lookup (firsts, &figure->id);
     figure->colour =
         first ? first->colour : act_palette_choose (palette, figure->id, figure->line, view);
     g_hash_table_insert (firsts, &figure->id, figure);
@@ -90,16 +90,16 @@ choose_colours (GArray *figures, const cairo_matrix_t *view)
 GArray *
 act_draw_list_figures (const ActMap *map, ActDrawSubject subject, const cairo_matrix_t *view)
 {
-  GArray *figures = g_array_new (FALSE, FALSE, sizeof (ActFigure));
+  GArray *figures = g_array_new (FALSE, FALSE, sizeof (ActMapFigure));
 
   for (guint i = 0; subject == ACT_DRAW_ACTIVITIES && i < map->n_activities; i++) {
     const ActMapActivity *activity = &map->activities[i];
-    ActFigure figure = { activity->id, activity->name, activity->evidence, &activity->line };
+    ActMapFigure figure = { activity->id, activity->name, activity->evidence, &activity->line };
     g_array_append_val (figures, figure);
   }
   for (guint i = 0; subject == ACT_DRAW_ROUTES && i < map->n_routes; i++) {
     const ActMapRoute *route = &map->routes[i];
-    ActFigure figure = { route->id, route->name, route->evidence, &route->line };
+    ActMapFigure figure = { route->id, route->name, route->evidence, &route->line };
     if (route->id != ACT_NO_ID)
       g_array_append_val (figures, figure);
   }
@@ -116,7 +116,7 @@ measure_depth (const ActPainter *self, const GArray *figures)
   ActDot low, high;
 
   for (guint i = 0; i < figures->len; i++) {
-    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    const ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i);
     for (guint j = 0; j < figure->line->n; j++) {
       ActRib rib = act_ribbon_rib (figure->line, self->view, j);
       if (cairo_in_clip (self->cr, rib.at.x, rib.at.y))
@@ -134,7 +134,7 @@ adapt (ActPainter *self, const GArray *figures)
   double total = 0.0, weighted = 0.0;
 
   for (guint i = 0; i < figures->len; i++) {
-    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    const ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i);
     total += traffic (figure);
     weighted += traffic (figure) * figure->evidence;
   }
@@ -148,7 +148,7 @@ static void
 paint (const ActPainter *self, const GArray *figures, Layer layer, double min_length)
 {
   for (guint i = figures->len; i > 0; i--) {
-    const ActFigure *figure = &g_array_index (figures, ActFigure, i - 1);
+    const ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i - 1);
     if (act_painter_measure (self, figure) >= min_length)
       layer (self, figure);
   }
@@ -159,7 +159,7 @@ static void
 annotate (const ActPainter *self, const GArray *figures, Annotation annotation, guint most)
 {
   for (guint i = 0, drawn = 0; i < figures->len && drawn < most; i++) {
-    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    const ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i);
     if (figures->len <= MAX_NAMES || act_painter_measure (self, figure) >= MIN_DECORATED_LENGTH)
       drawn += annotation (self, figure);
   }
@@ -200,7 +200,7 @@ label_zone (const ActPainter *self, const ActMapZone *zone)
   static const int eighths[] = { 0, 1, -1, 2, -2, 3, -3, 4 };
   g_autofree char *text = g_strdup_printf ("%s %u%s%s", zone->is_exit ? "out" : "in", zone->id,
                                            zone->name ? " " : "", zone->name ? zone->name : "");
-  ActLabel label = { text, zone->is_exit ? ACT_COLOUR_EXIT : ACT_COLOUR_ENTRY, TRUE, TRUE };
+  ActMapLabel label = { text, zone->is_exit ? ACT_COLOUR_EXIT : ACT_COLOUR_ENTRY, TRUE, TRUE };
   ActDot centre = act_view_place (self->view, zone->centre), low, high;
   if (!cairo_in_clip (self->cr, centre.x, centre.y))
     return FALSE;
@@ -243,13 +243,13 @@ label_zones (const ActPainter *self, const ActMap *map)
 
 /* What a user has named is labelled before all else. */
 static gboolean
-label_if_named (const ActPainter *self, const ActFigure *figure)
+label_if_named (const ActPainter *self, const ActMapFigure *figure)
 {
   return figure->name && act_paint_name (self, figure);
 }
 
 static gboolean
-label_if_nameless (const ActPainter *self, const ActFigure *figure)
+label_if_nameless (const ActPainter *self, const ActMapFigure *figure)
 {
   return !figure->name && act_paint_name (self, figure);
 }
@@ -295,7 +295,7 @@ act_draw_backdrop (cairo_t *cr, const cairo_matrix_t *view, const ActMap *map, A
   painter.labels = labels;
 
   for (guint i = 0; i < figures->len; i++) {
-    const ActFigure *figure = &g_array_index (figures, ActFigure, i);
+    const ActMapFigure *figure = &g_array_index (figures, ActMapFigure, i);
     colours[act_map_find_activity (map, figure->id)] = figure->colour;
   }
 

@@ -14,8 +14,8 @@ typedef enum {
 /* Draws @paths (element-type ActPath), the fainter the more there are. */
 void act_draw_tracks (cairo_t *cr, const cairo_matrix_t *view, const GPtrArray *paths);
 
-/* Returns: (transfer full) (element-type ActFigure): what there is to draw, the busiest first, in
- * the colours that it gets in @view */
+/* Returns: (transfer full) (element-type ActMapFigure): what there is to draw, the busiest first,
+ * in the colours that it gets in @view */
 GArray *act_draw_list_figures (const ActMap *map, ActDrawSubject subject,
                                const cairo_matrix_t *view);
 

@@ -1,4 +1,5 @@
 #include "core/export/digest.h"
+#include "core/base/compare.h"
 
 ActLineDigest
 act_digest_line (const ActMapLine *line)
@@ -12,16 +13,10 @@ act_digest_line (const ActMapLine *line)
 }
 
 static int
-compare (guint a, guint b)
-{
-  return (a > b) - (a < b);
-}
-
-static int
 by_id_then_evidence (gconstpointer a, gconstpointer b)
 {
   const ActMapRoute *x = a, *y = b;
-  return x->id != y->id ? compare (x->id, y->id)
+  return x->id != y->id ? ACT_COMPARE (x->id, y->id)
                         : (x->evidence < y->evidence) - (x->evidence > y->evidence);
 }
 
@@ -30,14 +25,14 @@ by_turn (gconstpointer a, gconstpointer b)
 {
   const ActMapRoute *x = a, *y = b;
   if (x->entry != y->entry)
-    return compare (x->entry, y->entry);
-  return x->exit != y->exit ? compare (x->exit, y->exit) : g_strcmp0 (x->name, y->name);
+    return ACT_COMPARE (x->entry, y->entry);
+  return x->exit != y->exit ? ACT_COMPARE (x->exit, y->exit) : g_strcmp0 (x->name, y->name);
 }
 
 static int
 by_id (gconstpointer a, gconstpointer b)
 {
-  return compare (((const ActMapRoute *) a)->id, ((const ActMapRoute *) b)->id);
+  return ACT_COMPARE (((const ActMapRoute *) a)->id, ((const ActMapRoute *) b)->id);
 }
 
 /* Returns: (transfer full): the routes in @order, with those that are @alike summed in the first */

@@ -2,23 +2,15 @@
 #include "core/export/digest.h"
 #include "core/export/export.h"
 #include "core/model/branches.h"
+#include "core/model/ids.h"
 
 /* Significant digits of a measure. */
 #define DIGITS 6
 
 static void
-put_id (ActJsonWriter *json, const char *key, guint id)
-{
-  if (id == ACT_NO_ID)
-    act_json_put_string (json, key, NULL);
-  else
-    act_json_put_integer (json, key, id);
-}
-
-static void
 put_identity (ActJsonWriter *json, guint id, const char *name, double evidence)
 {
-  put_id (json, "id", id);
+  act_put_id (json, "id", id);
   act_json_put_string (json, "name", name);
   act_json_put_rounded (json, "evidence", evidence, DIGITS);
 }
@@ -46,11 +38,11 @@ act_report_route (ActJsonWriter *json, const ActMap *map, const ActMapRoute *rou
   put_identity (json, route->id, route->name, route->evidence);
   act_json_put_integer (json, "count", (gint64) route->count);
   put_measures (json, &route->line);
-  put_id (json, "entry", route->entry);
-  put_id (json, "exit", route->exit);
+  act_put_id (json, "entry", route->entry);
+  act_put_id (json, "exit", route->exit);
   act_json_begin_array (json, "chain", ACT_JSON_INLINE);
   for (guint i = 0; i < route->n_chain; i++)
-    put_id (json, NULL, map->activities[route->chain[i]].id);
+    act_put_id (json, NULL, map->activities[route->chain[i]].id);
   act_json_end_array (json);
 }
 
@@ -84,8 +76,8 @@ put_odds (ActJsonWriter *json, const ActMap *map, const ActBranches *branches, g
   act_json_begin_array (json, "next", ACT_JSON_INLINE);
   for (guint i = 0; i < n; i++) {
     act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-    put_id (json, "activity",
-            branch[i].to == ACT_BRANCH_END ? ACT_NO_ID : map->activities[branch[i].to].id);
+    act_put_id (json, "activity",
+                branch[i].to == ACT_BRANCH_END ? ACT_NO_ID : map->activities[branch[i].to].id);
     act_json_put_rounded (json, "p", branch[i].p, DIGITS);
     act_json_end_object (json);
   }
@@ -147,9 +139,9 @@ put_counts (ActJsonWriter *json, const ActMap *map)
   for (guint i = 0; i < turns->len; i++) {
     const ActTurn *turn = &g_array_index (turns, ActTurn, i);
     act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-    put_id (json, "entry", turn->entry ? turn->entry->id : ACT_NO_ID);
+    act_put_id (json, "entry", turn->entry ? turn->entry->id : ACT_NO_ID);
     act_json_put_string (json, "entry_name", turn->entry ? turn->entry->name : NULL);
-    put_id (json, "exit", turn->exit ? turn->exit->id : ACT_NO_ID);
+    act_put_id (json, "exit", turn->exit ? turn->exit->id : ACT_NO_ID);
     act_json_put_string (json, "exit_name", turn->exit ? turn->exit->name : NULL);
     act_json_put_string (json, "name", turn->name);
     act_json_put_integer (json, "count", (gint64) turn->count);

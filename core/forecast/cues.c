@@ -175,10 +175,10 @@ act_cues_gather (ActCues *self, ActOwnFrame *frame, const ActExperts *experts)
   self->familiar = c->trust > 0.5F;
   self->stakes = frame->unit / experts->usual;
   turn_terms (self, frame, terms);
-  self->anchors[ACT_ANCHOR_PRIOR] = act_own_frame_enter (frame, prior);
-  self->anchors[ACT_ANCHOR_DISSENT] = act_own_frame_enter (
+  self->pivots[ACT_PIVOT_PRIOR] = act_own_frame_enter (frame, prior);
+  self->pivots[ACT_PIVOT_DISSENT] = act_own_frame_enter (
       frame, c->trust > 0 ? act_vector_add (c->rescaled, 1, c->dissent) : velocity);
-  self->anchors[ACT_ANCHOR_MODEL] =
+  self->pivots[ACT_PIVOT_MODEL] =
       act_own_frame_enter (frame, hint->p > 0 ? hint->displacement : velocity);
   describe (self, frame, experts);
 }
@@ -190,7 +190,7 @@ act_cues_mirror (ActCues *self)
     self->terms[1][t] *= -1;
     self->features[ACT_TERMS + t] *= -1;
   }
-  for (guint i = 0; i < ACT_N_ANCHORS; i++)
-    self->anchors[i].of[1] *= -1;
+  for (guint i = 0; i < ACT_N_PIVOTS; i++)
+    self->pivots[i].of[1] *= -1;
   self->features[FEATURE_SINE] *= -1;
 }

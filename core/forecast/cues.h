@@ -49,17 +49,17 @@ typedef struct {
 
 /* Displacements that a mode may be centred on. */
 typedef enum {
-  ACT_ANCHOR_PRIOR, /* the best guess before anything is learned */
-  ACT_ANCHOR_DISSENT,
-  ACT_ANCHOR_MODEL,
-  ACT_N_ANCHORS,
-} ActAnchor;
+  ACT_PIVOT_PRIOR, /* the best guess before anything is learned */
+  ACT_PIVOT_DISSENT,
+  ACT_PIVOT_MODEL,
+  ACT_N_PIVOTS,
+} ActPivot;
 
 /* Vectors are in the object's own frame. */
 typedef struct {
   float features[ACT_FEATURES];         /* of the order of 1 */
   float terms[ACT_MAX_AXES][ACT_TERMS]; /* the best guess is the prior plus a blend of these */
-  ActVector anchors[ACT_N_ANCHORS];
+  ActVector pivots[ACT_N_PIVOTS];
   ActVector trend;   /* the analogues', as far as they are believed; in the scene's frame */
   gboolean familiar; /* whether the analogues are more believed than not */
   float stakes;      /* the frame's unit over the usual distance */

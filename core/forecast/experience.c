@@ -33,7 +33,7 @@ act_experience_clear (ActExperience *self)
 }
 
 static void
-arrive (const ActExperience *self, ActWalk *walk, const ActSample *sample)
+arrive (const ActExperience *self, ActProgress *walk, const ActSample *sample)
 {
   ActVector *traits = walk->moment.traits;
 
@@ -45,7 +45,7 @@ arrive (const ActExperience *self, ActWalk *walk, const ActSample *sample)
 }
 
 void
-act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *sample,
+act_experience_begin (ActExperience *self, ActProgress *walk, const ActSample *sample,
                       const double *velocity)
 {
   static const double rest[ACT_MAX_AXES];
@@ -55,7 +55,7 @@ act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *sampl
   if (!self->has_datum)
     memcpy (self->datum, sample->position, sizeof self->datum);
   self->has_datum = TRUE;
-  *walk = (ActWalk){ .checked = sample->t };
+  *walk = (ActProgress){ .checked = sample->t };
   if (act_vector_length (step) > 0)
     act_motion_add (&walk->motion, GIVEN_STEP, step);
   arrive (self, walk, sample);
@@ -63,7 +63,7 @@ act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *sampl
 }
 
 gboolean
-act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample)
+act_experience_step (ActExperience *self, ActProgress *walk, const ActSample *sample)
 {
   ActMotion *motion = &walk->motion;
   gboolean first = motion->time[0] == 0;
@@ -83,7 +83,7 @@ act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample
 }
 
 void
-act_experience_consult (const ActExperience *self, const ActWalk *walk, const ActAdvice *advice,
+act_experience_consult (const ActExperience *self, const ActProgress *walk, const ActAdvice *advice,
                         ActCues *cues, ActOwnFrame *frame)
 {
   double known = self->usual.mean > 0 ? self->usual.mean : advice->uncertainty;

@@ -32,22 +32,22 @@ typedef struct {
   ActMotion motion;
   ActMoment moment; /* without its outcome */
   double checked;   /* the time of the latest moment to be learned from */
-} ActWalk;
+} ActProgress;
 
 /* Starts @walk at @sample, which is a moment to be learned from. @velocity is per second, and zero
  * if unknown. */
-void act_experience_begin (ActExperience *self, ActWalk *walk, const ActSample *sample,
+void act_experience_begin (ActExperience *self, ActProgress *walk, const ActSample *sample,
                            const double *velocity);
 
 /* Takes @walk to the later @sample.
  *
  * Returns: whether this is a moment to be learned from */
-gboolean act_experience_step (ActExperience *self, ActWalk *walk, const ActSample *sample);
+gboolean act_experience_step (ActExperience *self, ActProgress *walk, const ActSample *sample);
 
 /* Returns: (transfer none): where the moment that @walk has reached belongs. One whose velocity is
  * unknown would pass for standing still among the others. */
 static inline ActArchive *
-act_experience_archive_for (const ActExperience *self, const ActWalk *walk)
+act_experience_archive_for (const ActExperience *self, const ActProgress *walk)
 {
   return walk->motion.time[0] > 0 ? self->archive : self->starts;
 }
@@ -60,7 +60,7 @@ typedef struct {
 } ActAdvice;
 
 /* Gathers the cues for the moment that @walk has reached. */
-void act_experience_consult (const ActExperience *self, const ActWalk *walk,
+void act_experience_consult (const ActExperience *self, const ActProgress *walk,
                              const ActAdvice *advice, ActCues *cues, ActOwnFrame *frame);
 
 G_END_DECLS

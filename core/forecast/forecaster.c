@@ -10,10 +10,10 @@ struct _ActForecaster {
   ActCoast coasts[2];      /* for strange moments and for familiar ones */
 };
 
-struct _ActWatch {
+struct _ActLookout {
   ActForecaster *forecaster;
   gboolean begun;
-  ActWalk walk;
+  ActProgress walk;
   ActWagers wagers;
   /* What the last consultation gave. */
   gboolean moved, familiar; /* whether the object had a velocity, and analogues to believe */
@@ -61,25 +61,25 @@ act_forecaster_get_outcomes (const ActForecaster *self)
   return self->reckoning.outcomes;
 }
 
-ActWatch *
-act_forecaster_watch (ActForecaster *self)
+ActLookout *
+act_forecaster_lookout (ActForecaster *self)
 {
-  ActWatch *watch = g_new0 (ActWatch, 1);
+  ActLookout *lookout = g_new0 (ActLookout, 1);
 
-  watch->forecaster = self;
-  act_wagers_init (&watch->wagers, &self->reckoning);
-  return watch;
+  lookout->forecaster = self;
+  act_wagers_init (&lookout->wagers, &self->reckoning);
+  return lookout;
 }
 
 void
-act_watch_free (ActWatch *self)
+act_lookout_free (ActLookout *self)
 {
   act_wagers_clear (&self->wagers);
   g_free (self);
 }
 
 void
-act_watch_prefetch (const ActWatch *self)
+act_lookout_prefetch (const ActLookout *self)
 {
   act_prefetch (self, sizeof *self);
   act_wagers_prefetch (&self->wagers);
@@ -87,7 +87,7 @@ act_watch_prefetch (const ActWatch *self)
 
 /* Returns: whether the experts are to be consulted on @state */
 static gboolean
-follow (ActWatch *self, const ActState *state)
+follow (ActLookout *self, const ActState *state)
 {
   ActExperience *experience = &self->forecaster->experience;
 
@@ -123,7 +123,7 @@ uncertainty (const ActState *state, double horizon)
 /* Asks the experts and the gate, and corrects what they say by how it has turned out before.
  * @coasted is whether observations have passed without a consultation. */
 static void
-consult (ActWatch *self, const ActAdvice *advice, float elapsed, gboolean coasted)
+consult (ActLookout *self, const ActAdvice *advice, float elapsed, gboolean coasted)
 {
   ActForecaster *forecaster = self->forecaster;
   ActMixture *mixture = &self->mixture;
@@ -146,8 +146,8 @@ consult (ActWatch *self, const ActAdvice *advice, float elapsed, gboolean coaste
 }
 
 void
-act_watch_predict (ActWatch *self, const ActState *state, ActModel *model,
-                   const ActRecognition *recognition, ActPrediction *prediction)
+act_lookout_predict (ActLookout *self, const ActState *state, ActModel *model,
+                     const ActRecognition *recognition, ActPrediction *prediction)
 {
   const double *position = state->observed.position;
   double horizon = self->forecaster->experience.horizon;

@@ -97,10 +97,10 @@ decode (const ActCues *cues, const Outputs *out, guint axes, ActMixture *mixture
 
   mixture->axes = axes;
   for (guint a = 0; a < ACT_MAX_AXES; a++) {
-    float best = cues->anchors[ACT_ANCHOR_PRIOR].of[a]
+    float best = cues->pivots[ACT_PIVOT_PRIOR].of[a]
                  + act_lanes_dot (out->gains[MIN (a, 1)], cues->terms[a], ACT_TERMS);
-    ActLanes means = { best, best, cues->anchors[ACT_ANCHOR_DISSENT].of[a],
-                       cues->anchors[ACT_ANCHOR_MODEL].of[a] };
+    ActLanes means = { best, best, cues->pivots[ACT_PIVOT_DISSENT].of[a],
+                       cues->pivots[ACT_PIVOT_MODEL].of[a] };
 
     if (a < 2)
       means += *(const ActLanes *) mobility * *(const ActLanes *) out->shifts[a];

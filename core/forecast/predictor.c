@@ -17,7 +17,7 @@ struct _ActPredictor {
   guint n_horizons;
   double horizons[ACT_MAX_HORIZONS];
   ActForecaster *forecasters[ACT_MAX_HORIZONS];
-  GHashTable *subjects; /* by track number: a watch for each horizon, then %NULL */
+  GHashTable *subjects; /* by track number: a lookout for each horizon, then %NULL */
   ActSpace *space;      /* that the forecasters work in */
   ActModel *model;      /* the latest seen */
   guint64 tracks;       /* how many have been seen in this space */
@@ -28,8 +28,8 @@ struct _ActPredictor {
 static void
 subject_free (gpointer data)
 {
-  for (ActWatch **watch = data; *watch; watch++)
-    act_watch_free (*watch);
+  for (ActLookout **lookout = data; *lookout; lookout++)
+    act_lookout_free (*lookout);
   g_free (data);
 }
 
@@ -159,16 +159,16 @@ forget_ended (ActPredictor *self, const GArray *events)
   }
 }
 
-static ActWatch **
+static ActLookout **
 find_subject (ActPredictor *self, const ActTrack *track)
 {
-  ActWatch **subject = g_hash_table_lookup (self->subjects, GSIZE_TO_POINTER (track->number));
+  ActLookout **subject = g_hash_table_lookup (self->subjects, GSIZE_TO_POINTER (track->number));
 
   if (subject)
     return subject;
-  subject = g_new0 (ActWatch *, self->n_horizons + 1);
+  subject = g_new0 (ActLookout *, self->n_horizons + 1);
   for (guint h = 0; h < self->n_horizons; h++)
-    subject[h] = act_forecaster_watch (self->forecasters[h]);
+    subject[h] = act_forecaster_lookout (self->forecasters[h]);
   g_hash_table_insert (self->subjects, GSIZE_TO_POINTER (track->number), subject);
   self->tracks++;
   return subject;
@@ -176,7 +176,7 @@ find_subject (ActPredictor *self, const ActTrack *track)
 
 static void
 predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index,
-               ActWatch **subject)
+               ActLookout **subject)
 {
   const ActState *state = &frame->states[index];
   const ActRecognition *recognition = model ? &frame->recognitions[index] : NULL;
@@ -186,7 +186,7 @@ predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index
   if (model)
     act_model_look_ahead (model, recognition, &predictions->next, &predictions->exits);
   for (guint h = 0; h < self->n_horizons; h++) {
-    act_watch_predict (subject[h], state, model, recognition, &predictions[h]);
+    act_lookout_predict (subject[h], state, model, recognition, &predictions[h]);
     if (h > 0) {
       predictions[h].next = predictions->next;
       predictions[h].exits = predictions->exits;
@@ -198,12 +198,12 @@ predict_state (ActPredictor *self, ActModel *model, ActFrame *frame, guint index
 static void
 predict_group (ActPredictor *self, ActModel *model, ActFrame *frame, guint first, guint n)
 {
-  ActWatch **subjects[GROUP];
+  ActLookout **subjects[GROUP];
 
   for (guint i = 0; i < n; i++)
     subjects[i] = find_subject (self, frame->states[first + i].track);
   for (guint i = 0; i < n; i++)
-    act_watch_prefetch (subjects[i][0]);
+    act_lookout_prefetch (subjects[i][0]);
   for (guint i = 0; i < n; i++)
     predict_state (self, model, frame, first + i, subjects[i]);
 }

@@ -20,8 +20,8 @@ struct _ActRehearsal {
   GPtrArray *paths;
   guint path, index,
       step; /* the replay has made `step` observations on its way to sample `index` */
-  ActWalk walk;
-  ActWalk *sample; /* with outcomes: a fair sample of the moments, by reservoir sampling */
+  ActProgress walk;
+  ActProgress *sample; /* with outcomes: a fair sample of the moments, by reservoir sampling */
   guint moments, practised;
   guint64 random;
 };
@@ -33,7 +33,7 @@ act_rehearsal_new (ActExperience *experience, GPtrArray *paths)
 
   self->experience = experience;
   self->paths = g_ptr_array_ref (paths);
-  self->sample = g_new (ActWalk, ACT_MAX_LESSONS);
+  self->sample = g_new (ActProgress, ACT_MAX_LESSONS);
   act_archive_empty (experience->starts);
   act_archive_empty (experience->archive);
   return self;
@@ -50,7 +50,7 @@ act_rehearsal_free (ActRehearsal *self)
 static void
 keep_moment (ActRehearsal *self, const ActPath *path)
 {
-  ActWalk *walk = &self->walk;
+  ActProgress *walk = &self->walk;
   guint slot = self->moments < ACT_MAX_LESSONS ? self->moments
                                                : act_draw_below (&self->random, self->moments + 1);
   double horizon = self->experience->horizon, then[ACT_MAX_AXES], before[ACT_MAX_AXES];
@@ -109,7 +109,7 @@ replay (ActRehearsal *self, const ActPath *path)
 
 /* The model is not asked: it has seen these paths, so it would seem better than it is. */
 static void
-practise (ActExperience *experience, const ActWalk *walk, gboolean blind)
+practise (ActExperience *experience, const ActProgress *walk, gboolean blind)
 {
   ActOwnFrame frame;
   ActCues cues;

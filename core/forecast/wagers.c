@@ -129,7 +129,7 @@ act_wagers_prefetch (const ActWagers *self)
 }
 
 void
-act_wagers_place (ActWagers *self, const ActWalk *walk, const ActOwnFrame *frame,
+act_wagers_place (ActWagers *self, const ActProgress *walk, const ActOwnFrame *frame,
                   const ActCues *cues, const ActMixture *mixture)
 {
   ActReckoning *reckoning = self->reckoning;
@@ -147,7 +147,7 @@ act_wagers_place (ActWagers *self, const ActWalk *walk, const ActOwnFrame *frame
 }
 
 static void
-settle (ActReckoning *self, ActWager *wager, const ActWalk *walk, const ActSample *sample)
+settle (ActReckoning *self, ActWager *wager, const ActProgress *walk, const ActSample *sample)
 {
   double position[ACT_MAX_AXES];
 
@@ -162,7 +162,7 @@ settle (ActReckoning *self, ActWager *wager, const ActWalk *walk, const ActSampl
 }
 
 void
-act_wagers_settle (ActWagers *self, const ActWalk *walk, const ActSample *sample)
+act_wagers_settle (ActWagers *self, const ActProgress *walk, const ActSample *sample)
 {
   double horizon = self->reckoning->experience->horizon;
   gboolean hole =

@@ -35,10 +35,10 @@ void act_wagers_clear (ActWagers *self);
 void act_wagers_prefetch (const ActWagers *self);
 
 /* Notes that the gate gave @mixture for the moment that @walk has reached. */
-void act_wagers_place (ActWagers *self, const ActWalk *walk, const ActOwnFrame *frame,
+void act_wagers_place (ActWagers *self, const ActProgress *walk, const ActOwnFrame *frame,
                        const ActCues *cues, const ActMixture *mixture);
 
 /* Learns from the wagers whose time comes as @walk goes on to the later @sample. */
-void act_wagers_settle (ActWagers *self, const ActWalk *walk, const ActSample *sample);
+void act_wagers_settle (ActWagers *self, const ActProgress *walk, const ActSample *sample);
 
 G_END_DECLS

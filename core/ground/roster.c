@@ -1,4 +1,5 @@
 #include "core/ground/roster.h"
+#include "core/base/compare.h"
 
 /* What it takes to end a track without its source. */
 typedef struct {
@@ -32,7 +33,7 @@ static int
 compare_numbers (gconstpointer a, gconstpointer b, gpointer unused)
 {
   guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
-  return (first > second) - (first < second);
+  return ACT_COMPARE (first, second);
 }
 
 ActRoster *

@@ -70,8 +70,9 @@ typedef struct {
   ActTimeUnit unit;
 } Name;
 
-ActTimeUnit
-act_time_unit_from_name (const char *text)
+/* Returns: the unit that @text names, with or without brackets */
+static ActTimeUnit
+unit_from_name (const char *text)
 {
   char word[MAX_STEM];
 
@@ -100,7 +101,7 @@ split_name (const char *text)
   }
   char *word = name.stem + last_word;
   if (last_word > 0)
-    name.unit = act_time_unit_from_name (word);
+    name.unit = unit_from_name (word);
   if (last_word > 0 && (name.unit || g_strv_contains (OTHER_UNITS, word)))
     *word = '\0';
   return name;
@@ -299,7 +300,7 @@ act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row
     const char *below = row->units ? row->units[self->of[ACT_ROLE_TIME]] : "";
     self->time_unit = map->time_unit ? map->time_unit
                       : name.unit    ? name.unit
-                                     : act_time_unit_from_name (below);
+                                     : unit_from_name (below);
     self->time_is_date = strstr (name.stem, "date") != NULL;
   }
 

@@ -86,9 +86,6 @@ gboolean act_columns_has_place (const ActColumns *self);
 gboolean act_columns_check (const ActColumns *self, const ActColumnMap *map, const ActRow *row,
                             GError **error);
 
-/* Returns: the unit that @text names, with or without brackets */
-ActTimeUnit act_time_unit_from_name (const char *text);
-
 /* Returns: the index of the column called @name in any case, or %ACT_NO_COLUMN */
 int act_columns_find (const ActRow *row, const char *name);
 

@@ -330,9 +330,10 @@ act_dialect_begin (ActDialect *self, const ActFrame *frame, GString *text)
 }
 
 void
-act_dialect_add (ActDialect *self, const ActMember *event, const ActFrame *frame, GString *text)
+act_dialect_add (ActDialect *self, const ActEventMember *event, const ActFrame *frame,
+                 GString *text)
 {
-  const ActMember *available = act_member_find (event, "available");
+  const ActEventMember *available = act_member_find (event, "available");
   self->text = text;
   self->valid = count_units (self, act_member_get_number (act_member_find (event, "t")));
   self->available = available ? count_units (self, act_member_get_number (available)) : self->valid;

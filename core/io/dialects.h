@@ -15,7 +15,7 @@ gboolean act_dialect_declare (ActDialect *self, const ActFrame *frame, GError **
 
 /* Moves the clock to @frame, whose events follow. */
 void act_dialect_begin (ActDialect *self, const ActFrame *frame, GString *text);
-void act_dialect_add (ActDialect *self, const ActMember *event, const ActFrame *frame,
+void act_dialect_add (ActDialect *self, const ActEventMember *event, const ActFrame *frame,
                       GString *text);
 
 /* MonPoly takes all of an instant as one line, which waits for this or for a later frame. */

@@ -1,5 +1,6 @@
 #include "core/io/encoder.h"
 #include "core/io/gaussian-writer.h"
+#include "core/model/ids.h"
 #include "core/model/model.h"
 #include <math.h>
 #include <string.h>
@@ -80,20 +81,11 @@ put_local (ActJsonWriter *json, gint64 utc, gint32 offset)
 }
 
 static void
-put_id (ActJsonWriter *json, const char *key, guint id)
-{
-  if (id == ACT_NO_ID)
-    act_json_put_string (json, key, NULL);
-  else
-    act_json_put_integer (json, key, id);
-}
-
-static void
 put_ids (ActJsonWriter *json, const char *key, const GArray *ids)
 {
   act_json_begin_array (json, key, ACT_JSON_INLINE);
   for (guint i = 0; ids && i < ids->len; i++)
-    put_id (json, NULL, g_array_index (ids, guint, i));
+    act_put_id (json, NULL, g_array_index (ids, guint, i));
   act_json_end_array (json);
 }
 
@@ -111,7 +103,7 @@ put_ranking (ActJsonWriter *json, const char *key, const ActRanking *ranking, co
   act_json_begin_array (json, key, ACT_JSON_INLINE);
   for (guint i = 0; i < ranking->n; i++) {
     act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-    put_id (json, id_key, ranking->items[i].id);
+    act_put_id (json, id_key, ranking->items[i].id);
     put_odds (json, "p", ranking->items[i].p);
     if (value_key)
       act_json_put_fixed (json, value_key, ranking->items[i].value, VALUE_DECIMALS);
@@ -162,7 +154,7 @@ end_event (Encoder *self)
 static void
 describe_activity (ActJsonWriter *json, const ActEvent *event)
 {
-  put_id (json, "activity", event->activity.id);
+  act_put_id (json, "activity", event->activity.id);
   act_json_put_string (json, "name", event->activity.name);
   put_odds (json, "p", event->activity.p);
   put_ids (json, "chain", event->chain);
@@ -195,11 +187,11 @@ describe_track_end (Encoder *self, const ActEvent *event)
   if (!event->end.classified)
     return;
   put_ids (json, "chain", event->chain);
-  put_id (json, "route", event->end.journey.route);
+  act_put_id (json, "route", event->end.journey.route);
   act_json_put_string (json, "name", event->end.journey.name);
-  put_id (json, "entry", event->end.journey.entry);
+  act_put_id (json, "entry", event->end.journey.entry);
   put_zone_name (self, "entry_name", event->end.journey.entry);
-  put_id (json, "exit", event->end.journey.exit);
+  act_put_id (json, "exit", event->end.journey.exit);
   put_zone_name (self, "exit_name", event->end.journey.exit);
   act_json_put_boolean (json, "abnormal", event->end.abnormal);
   put_abnormality (json, event->end.abnormality, event->end.warming_up);
@@ -276,9 +268,9 @@ describe_count (Encoder *self, const ActEvent *event)
   put_time (json, "to", count->to);
   if (self->frame->utc)
     put_local (json, event->time + self->frame->utc_offset, count->offsets[0]);
-  put_id (json, "entry", count->entry);
+  act_put_id (json, "entry", count->entry);
   act_json_put_string (json, "entry_name", count->entry_name);
-  put_id (json, "exit", count->exit);
+  act_put_id (json, "exit", count->exit);
   act_json_put_string (json, "exit_name", count->exit_name);
   act_json_put_string (json, "name", count->name);
   act_json_put_string (json, "class", event->class_name);

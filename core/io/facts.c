@@ -84,9 +84,9 @@ get_kind (const char *term)
 }
 
 static ActTerm
-read_term (const char *spec, const ActMember *object, const ActFrame *frame)
+read_term (const char *spec, const ActEventMember *object, const ActFrame *frame)
 {
-  const ActMember *member = act_member_find (object, spec + 1);
+  const ActEventMember *member = act_member_find (object, spec + 1);
   ActTerm term = { get_kind (spec), member ? member->text : NULL };
   if (member && !term.text)
     term.number = act_member_get_number (member);
@@ -103,8 +103,8 @@ read_term (const char *spec, const ActMember *object, const ActFrame *frame)
 
 /* With no @object, the terms have only their kinds. */
 static ActFact
-make_fact (const Template *template, char *const *ids, guint n_objects, const ActMember *object,
-           const ActFrame *frame)
+make_fact (const Template *template, char *const *ids, guint n_objects,
+           const ActEventMember *object, const ActFrame *frame)
 {
   ActFact fact = { template->kind, template->predicate, n_objects };
   for (guint i = 0; i < n_objects; i++)
@@ -118,7 +118,7 @@ make_fact (const Template *template, char *const *ids, guint n_objects, const Ac
 /* Several activities may bear one name, and then their odds add up. Rounding must not take the sum
  * of all past one, which ProbLog refuses. */
 static guint
-make_choices (const Template *template, char *const *ids, const ActMember *odds,
+make_choices (const Template *template, char *const *ids, const ActEventMember *odds,
               const ActFrame *frame, ActFact *facts)
 {
   guint n = 0;
@@ -139,9 +139,10 @@ make_choices (const Template *template, char *const *ids, const ActMember *odds,
 }
 
 static gboolean
-applies (const Template *template, const ActMember *event)
+applies (const Template *template, const ActEventMember *event)
 {
-  const ActMember *member = template->member ? act_member_find (event, template->member) : NULL;
+  const ActEventMember *member =
+      template->member ? act_member_find (event, template->member) : NULL;
   switch (template->condition) {
   case ALWAYS:
     return TRUE;
@@ -157,9 +158,9 @@ applies (const Template *template, const ActMember *event)
 
 /* The predictions of one object all have the same odds, which must be stated only once. */
 static gboolean
-repeats_odds (const ActMember *event, const ActFrame *frame)
+repeats_odds (const ActEventMember *event, const ActFrame *frame)
 {
-  const ActMember *horizon = act_member_find (event, "horizon");
+  const ActEventMember *horizon = act_member_find (event, "horizon");
   const ActPrediction *first = frame->predictions;
   while (horizon && first->n_modes == 0)
     first += frame->n_horizons;
@@ -169,7 +170,7 @@ repeats_odds (const ActMember *event, const ActFrame *frame)
 
 /* Each source has its own ids. */
 static char *
-name_object (const ActMember *event, const char *id_key, const char *source_key)
+name_object (const ActEventMember *event, const char *id_key, const char *source_key)
 {
   const char *id = act_member_find_text (event, id_key);
   const char *source = act_member_find_text (event, source_key);
@@ -177,7 +178,8 @@ name_object (const ActMember *event, const char *id_key, const char *source_key)
 }
 
 void
-act_facts_of_event (const ActMember *event, const ActFrame *frame, ActFactFunc func, gpointer data)
+act_facts_of_event (const ActEventMember *event, const ActFrame *frame, ActFactFunc func,
+                    gpointer data)
 {
   ActEventType type = act_event_type_from_name (act_member_find_text (event, "type"));
   g_autofree char *first = name_object (event, "id", "source");

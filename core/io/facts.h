@@ -41,7 +41,7 @@ typedef struct {
 typedef void (*ActFactFunc) (const ActFact *facts, guint n, gpointer data);
 
 /* Calls @func with the facts of @event, which was written from @frame. */
-void act_facts_of_event (const ActMember *event, const ActFrame *frame, ActFactFunc func,
+void act_facts_of_event (const ActEventMember *event, const ActFrame *frame, ActFactFunc func,
                          gpointer data);
 
 /* Calls @func with the shape of each fact there can be, but for constraints. */

@@ -203,7 +203,7 @@ act_intake_complete_before (ActIntake *self, gint64 time)
 }
 
 void
-act_intake_add (ActIntake *self, ActSighting *sighting)
+act_intake_add (ActIntake *self, ActRawSighting *sighting)
 {
   act_intake_complete_before (self, sighting->observation.time);
   if (self->closed || (!self->tracker && sighting->kind != ACT_ROW_OBJECT))

@@ -22,7 +22,7 @@ ActIntake *act_intake_new (const ActBasis *basis, double timeout, ActRefuseFunc 
 void act_intake_free (ActIntake *self);
 
 /* It may change @sighting. */
-void act_intake_add (ActIntake *self, ActSighting *sighting);
+void act_intake_add (ActIntake *self, ActRawSighting *sighting);
 
 /* Says that no more sightings come from before @time. */
 void act_intake_complete_before (ActIntake *self, gint64 time);

@@ -4,7 +4,7 @@
 struct _ActMembers {
   const char *line, *at;
   char *texts; /* each string, unescaped, at the same offset as in the line */
-  ActMember *members;
+  ActEventMember *members;
   gsize n, room; /* both hold `room`, which is at least the length of the line */
 };
 
@@ -51,7 +51,7 @@ is_closing (char c)
 static void
 read_value (ActMembers *self, gboolean has_key)
 {
-  ActMember *member = &self->members[self->n++];
+  ActEventMember *member = &self->members[self->n++];
 
   member->key = has_key ? read_string (self) : NULL;
   self->at += has_key;
@@ -69,13 +69,13 @@ read_value (ActMembers *self, gboolean has_key)
   member->size = (guint) (self->members + self->n - member);
 }
 
-const ActMember *
+const ActEventMember *
 act_members_read (ActMembers *self, const char *line, gsize length)
 {
   if (length > self->room) {
     self->room = 2 * length;
     self->texts = g_renew (char, self->texts, self->room);
-    self->members = g_renew (ActMember, self->members, self->room);
+    self->members = g_renew (ActEventMember, self->members, self->room);
   }
   self->line = self->at = line;
   self->n = 0;
@@ -94,8 +94,8 @@ skip_key (const char **path, const char *key)
 }
 
 /* The name of a member below the top is the rest of the path, so users' fields may hold dots. */
-static const ActMember *
-find_child (const ActMember *parent, const char *path, gboolean is_top)
+static const ActEventMember *
+find_child (const ActEventMember *parent, const char *path, gboolean is_top)
 {
   guint index = 0, passed = 0;
 
@@ -114,18 +114,18 @@ find_child (const ActMember *parent, const char *path, gboolean is_top)
   return NULL;
 }
 
-const ActMember *
-act_member_find (const ActMember *event, const char *path)
+const ActEventMember *
+act_member_find (const ActEventMember *event, const char *path)
 {
-  const ActMember *member = find_child (event, path, TRUE);
+  const ActEventMember *member = find_child (event, path, TRUE);
 
   return member && *member->json != 'n' ? member : NULL;
 }
 
 const char *
-act_member_find_text (const ActMember *event, const char *path)
+act_member_find_text (const ActEventMember *event, const char *path)
 {
-  const ActMember *member = act_member_find (event, path);
+  const ActEventMember *member = act_member_find (event, path);
 
   return member ? member->text : NULL;
 }

@@ -11,7 +11,7 @@ typedef struct {
   const char *json; /* as it was written, in `length` bytes */
   guint length;
   guint size; /* the number of values in it, with itself */
-} ActMember;
+} ActEventMember;
 
 typedef struct _ActMembers ActMembers;
 
@@ -19,26 +19,26 @@ ActMembers *act_members_new (void);
 void act_members_free (ActMembers *self);
 
 /* Returns: (transfer none): the event in the @length bytes of @line, until the next is read */
-const ActMember *act_members_read (ActMembers *self, const char *line, gsize length);
+const ActEventMember *act_members_read (ActMembers *self, const char *line, gsize length);
 
 #define ACT_FOR_EACH_MEMBER(member, parent)                                                        \
-  for (const ActMember *(member) = (parent) + 1; (member) < (parent) + (parent)->size;             \
+  for (const ActEventMember *(member) = (parent) + 1; (member) < (parent) + (parent)->size;        \
        (member) += (member)->size)
 
 /* Returns: (transfer none) (nullable): what is at @path, such as "exits.0.p", unless it is null */
-const ActMember *act_member_find (const ActMember *event, const char *path);
+const ActEventMember *act_member_find (const ActEventMember *event, const char *path);
 
 /* Returns: (nullable): the text at @path, if there is text */
-const char *act_member_find_text (const ActMember *event, const char *path);
+const char *act_member_find_text (const ActEventMember *event, const char *path);
 
 static inline double
-act_member_get_number (const ActMember *self)
+act_member_get_number (const ActEventMember *self)
 {
   return g_ascii_strtod (self->json, NULL);
 }
 
 static inline gboolean
-act_member_is_true (const ActMember *self)
+act_member_is_true (const ActEventMember *self)
 {
   return *self->json == 't';
 }

@@ -64,7 +64,7 @@ respell_whole (const char *text, char *id)
 }
 
 gboolean
-act_names_read_id (const ActEntry *entry, const char *otherwise, ActSighting *sighting,
+act_names_read_id (const ActEntry *entry, const char *otherwise, ActRawSighting *sighting,
                    GError **error)
 {
   const char *text = act_columns_has (&entry->columns, ACT_ROLE_ID)

@@ -17,7 +17,7 @@ gboolean act_names_read (GHashTable *names, const ActEntry *entry, ActRole role,
 
 /* Sets the id of @sighting, which is @otherwise if there is no such column. A placeholder is none.
  */
-gboolean act_names_read_id (const ActEntry *entry, const char *otherwise, ActSighting *sighting,
+gboolean act_names_read_id (const ActEntry *entry, const char *otherwise, ActRawSighting *sighting,
                             GError **error);
 
 G_END_DECLS

@@ -29,8 +29,8 @@ struct _ActObserver {
   gboolean settled;  /* `basis`, `fields` and `anchored` are final */
   gboolean fields_bound;
 
-  ActSighting sighting;
-  ActSighting earliest;    /* of those skimmed; its time is the highest until there is one */
+  ActRawSighting sighting;
+  ActRawSighting earliest; /* of those skimmed; its time is the highest until there is one */
   const char *last_source; /* of an object, if `timed` */
   gboolean many_sources;
 };
@@ -256,10 +256,10 @@ read_time (ActObserver *self, GError **error)
 
 /* A tick, or news of the source. The tracker has one clock, so among several sources news of one
  * is passed over. */
-static ActSighting *
+static ActRawSighting *
 read_signal (ActObserver *self, GError **error)
 {
-  ActSighting *sighting = &self->sighting;
+  ActRawSighting *sighting = &self->sighting;
 
   sighting->kind = self->entry.row->kind == ACT_ROW_OBJECT ? ACT_ROW_TICK : self->entry.row->kind;
   sighting->id[0] = '\0';
@@ -274,7 +274,7 @@ read_signal (ActObserver *self, GError **error)
 }
 
 /* Reads what act_observer_skim() promises. */
-static ActSighting *
+static ActRawSighting *
 read_identity (ActObserver *self, const ActRow *row, GError **error)
 {
   ActObservation *observation = &self->sighting.observation;
@@ -303,10 +303,10 @@ read_identity (ActObserver *self, const ActRow *row, GError **error)
   return &self->sighting;
 }
 
-ActSighting *
+ActRawSighting *
 act_observer_read (ActObserver *self, const ActRow *row, GError **error)
 {
-  ActSighting *sighting = read_identity (self, row, error);
+  ActRawSighting *sighting = read_identity (self, row, error);
   if (!sighting || sighting->kind != ACT_ROW_OBJECT)
     return sighting;
 
@@ -324,11 +324,11 @@ act_observer_read (ActObserver *self, const ActRow *row, GError **error)
   return sighting;
 }
 
-ActSighting *
+ActRawSighting *
 act_observer_skim (ActObserver *self, const ActRow *row, GError **error)
 {
   self->entry.notation.tentative = TRUE;
-  ActSighting *sighting = read_identity (self, row, error);
+  ActRawSighting *sighting = read_identity (self, row, error);
   if (!sighting || sighting->kind != ACT_ROW_OBJECT)
     return sighting;
 

@@ -22,11 +22,11 @@ const ActBasis *act_observer_get_basis (const ActObserver *self);
 /* Returns: (transfer none) (nullable): the sighting, but for its line; or %NULL if @row is a
  * placeholder, or with @error set if it cannot be read. Only %ACT_ERROR_INPUT leaves hope for later
  * rows. */
-ActSighting *act_observer_read (ActObserver *self, const ActRow *row, GError **error);
+ActRawSighting *act_observer_read (ActObserver *self, const ActRow *row, GError **error);
 
 /* The same for a first look, which reads only the kind, time, id, class and source. It learns how
  * the file writes numbers and dates, and takes the basis from the earliest row. */
-ActSighting *act_observer_skim (ActObserver *self, const ActRow *row, GError **error);
+ActRawSighting *act_observer_skim (ActObserver *self, const ActRow *row, GError **error);
 
 /* Returns: whether later rows can teach it nothing, and have times that @glance is now set up for
  */

@@ -267,7 +267,7 @@ act_parser_get_skipped (const ActParser *self)
 }
 
 static void
-pass_on (ActParser *self, const ActSighting *sighting, int epoch)
+pass_on (ActParser *self, const ActRawSighting *sighting, int epoch)
 {
   if (epoch != self->epoch || sighting->kind == ACT_ROW_RESET)
     act_window_reset (self->window, sighting->observation.source);
@@ -277,7 +277,7 @@ pass_on (ActParser *self, const ActSighting *sighting, int epoch)
 }
 
 static void
-survey (ActParser *self, ActSighting *sighting)
+survey (ActParser *self, ActRawSighting *sighting)
 {
   ActGlance glance;
 
@@ -288,7 +288,7 @@ survey (ActParser *self, ActSighting *sighting)
 }
 
 static void
-take_sighting (ActParser *self, ActSighting *sighting)
+take_sighting (ActParser *self, ActRawSighting *sighting)
 {
   GError *error = NULL;
   int epoch =
@@ -322,8 +322,8 @@ static void
 take_row (ActParser *self, const ActRow *row, GError **error)
 {
   gboolean surveying = self->stage == SURVEYING;
-  ActSighting *sighting = surveying ? act_observer_skim (self->observer, row, error)
-                                    : act_observer_read (self->observer, row, error);
+  ActRawSighting *sighting = surveying ? act_observer_skim (self->observer, row, error)
+                                       : act_observer_read (self->observer, row, error);
 
   self->rows++;
   if (sighting)
@@ -366,7 +366,7 @@ replay_sighting (ActParser *self)
 {
   GError *error = NULL;
   int epoch;
-  const ActSighting *sighting = act_sorter_next (self->sorter, &epoch, &error);
+  const ActRawSighting *sighting = act_sorter_next (self->sorter, &epoch, &error);
 
   if (sighting)
     pass_on (self, sighting, epoch);

@@ -204,7 +204,7 @@ look (View *view, const ActObservation *observation, guint hash, guint64 row)
 }
 
 void
-act_scout_add (ActScout *self, const ActSighting *sighting, guint64 row)
+act_scout_add (ActScout *self, const ActRawSighting *sighting, guint64 row)
 {
   const ActObservation *observation = &sighting->observation;
   guint hash = hash_object (observation);

@@ -14,7 +14,7 @@ ActScout *act_scout_new (void);
 void act_scout_free (ActScout *self);
 
 /* Notes the kind, time, id, class and source of @sighting. The @row numbers must rise. */
-void act_scout_add (ActScout *self, const ActSighting *sighting, guint64 row);
+void act_scout_add (ActScout *self, const ActRawSighting *sighting, guint64 row);
 
 gboolean act_scout_has_stepped_back (const ActScout *self);
 

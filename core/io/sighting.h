@@ -1,5 +1,6 @@
 /* What one row says, in a form that can wait for its turn. */
 #pragma once
+#include "core/base/compare.h"
 #include "core/io/row.h"
 #include "core/track/observation.h"
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct {
   guint id_length;
   guint64 line;
   char id[ACT_MAX_TEXT + 1];
-} ActSighting;
+} ActRawSighting;
 
 /* What all the sightings of an input share. */
 typedef struct {
@@ -26,17 +27,15 @@ typedef struct {
 } ActBasis;
 
 static inline void
-act_sighting_copy (ActSighting *self, const ActSighting *from)
+act_sighting_copy (ActRawSighting *self, const ActRawSighting *from)
 {
-  memcpy (self, from, offsetof (ActSighting, id) + from->id_length + 1);
+  memcpy (self, from, offsetof (ActRawSighting, id) + from->id_length + 1);
   self->observation.id = self->id_length > 0 ? self->id : NULL;
 }
 
-#define ACT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* An order that owes nothing to that of the rows: by time, source and id, with 9 before 10. */
 static inline int
-act_sighting_compare (const ActSighting *a, const ActSighting *b)
+act_sighting_compare (const ActRawSighting *a, const ActRawSighting *b)
 {
   const ActObservation *x = &a->observation, *y = &b->observation;
 

@@ -1,4 +1,5 @@
 #include "core/io/snapshots.h"
+#include "core/base/compare.h"
 #include "core/track/coast.h"
 #include <math.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static int
 compare_tracks (gconstpointer a, gconstpointer b, gpointer unused)
 {
   guint64 first = ((const ActTrack *) a)->number, second = ((const ActTrack *) b)->number;
-  return (first > second) - (first < second);
+  return ACT_COMPARE (first, second);
 }
 
 static int
@@ -85,16 +86,6 @@ act_snapshots_free (ActSnapshots *self)
   g_tree_unref (self->objects);
   g_tree_unref (self->pairs);
   g_free (self);
-}
-
-static ActFrame *
-new_empty_frame (const ActFrame *like, gint64 time)
-{
-  ActFrame *frame = act_frame_new (like->space, like->number, time);
-  frame->utc = like->utc;
-  frame->utc_offset = like->utc_offset;
-  g_set_object (&frame->model, like->model);
-  return frame;
 }
 
 static gint64
@@ -167,7 +158,7 @@ note_latest (ActSnapshots *self, const ActFrame *frame)
   if (old && !act_space_equal (old->space, frame->space))
     g_tree_remove_all (self->objects);
   const ActFrame *shape = frame->n_states > 0 || !old ? frame : old;
-  self->latest = new_empty_frame (frame, frame->time);
+  self->latest = act_frame_new_like (frame);
   self->latest->n_horizons = shape->n_horizons;
   if (frame->n_states > 0)
     self->recognised = frame->recognitions && !frame->lagging;
@@ -274,7 +265,8 @@ act_snapshots_pop (ActSnapshots *self, gint64 until)
     return NULL;
 
   gsize n = g_tree_nnodes (self->objects);
-  ActFrame *frame = new_empty_frame (self->latest, self->next);
+  ActFrame *frame = act_frame_new_like (self->latest);
+  frame->time = self->next;
   g_autoptr (GTree) absent = self->pairs;
   self->pairs = new_pairs ();
   self->next += self->period;

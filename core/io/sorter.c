@@ -5,9 +5,9 @@
 #define READ_BYTES 4096
 
 /* Most of a sighting is zero. It is packed as a bit for each word, the other words, and the id. */
-#define WORDS (offsetof (ActSighting, id) / sizeof (guint64))
+#define WORDS (offsetof (ActRawSighting, id) / sizeof (guint64))
 #define MASK_BYTES ((WORDS + 7) / 8)
-#define MAX_PACKED (sizeof (Key) + MASK_BYTES + sizeof (ActSighting))
+#define MAX_PACKED (sizeof (Key) + MASK_BYTES + sizeof (ActRawSighting))
 
 /* It precedes each packed sighting in a run. */
 typedef struct {
@@ -31,7 +31,7 @@ struct _ActSorter {
   ActSpool *spool;
   GSequence *runs; /* Run, by their first sightings once merging */
   guint64 added, taken;
-  ActSighting sighting;
+  ActRawSighting sighting;
 };
 
 ActSorter *
@@ -64,7 +64,7 @@ act_sorter_get_progress (const ActSorter *self)
 
 /* Returns: how many bytes were written to @out */
 static guint16
-pack (const ActSighting *sighting, guint8 *out)
+pack (const ActRawSighting *sighting, guint8 *out)
 {
   guint8 *at = out + MASK_BYTES;
 
@@ -84,11 +84,11 @@ pack (const ActSighting *sighting, guint8 *out)
 
 /* Returns: how many bytes were read from @in */
 static guint
-unpack (ActSighting *sighting, const guint8 *in)
+unpack (ActRawSighting *sighting, const guint8 *in)
 {
   const guint8 *at = in + MASK_BYTES;
 
-  memset (sighting, 0, offsetof (ActSighting, id));
+  memset (sighting, 0, offsetof (ActRawSighting, id));
   for (gsize i = 0; i < MASK_BYTES; i++)
     for (guint bits = in[i]; bits; bits &= bits - 1, at += sizeof (guint64))
       memcpy ((guint64 *) sighting + 8 * i + __builtin_ctz (bits), at, sizeof (guint64));
@@ -140,7 +140,7 @@ write_run (ActSorter *self, GError **error)
 }
 
 gboolean
-act_sorter_add (ActSorter *self, const ActSighting *sighting, int epoch, GError **error)
+act_sorter_add (ActSorter *self, const ActRawSighting *sighting, int epoch, GError **error)
 {
   Key key = { sighting->observation.time, epoch, self->sign * (int) self->packed->len };
   guint8 packed[MAX_PACKED];
@@ -187,7 +187,7 @@ begin_merging (ActSorter *self, GError **error)
   return TRUE;
 }
 
-const ActSighting *
+const ActRawSighting *
 act_sorter_next (ActSorter *self, int *epoch, GError **error)
 {
   if (self->taken == self->added || (self->taken == 0 && !begin_merging (self, error)))

@@ -11,12 +11,13 @@ ActSorter *act_sorter_new (gboolean reversed);
 void act_sorter_free (ActSorter *self);
 
 /* All of a lower @epoch come first, whatever their times. */
-gboolean act_sorter_add (ActSorter *self, const ActSighting *sighting, int epoch, GError **error);
+gboolean act_sorter_add (ActSorter *self, const ActRawSighting *sighting, int epoch,
+                         GError **error);
 
 /* No sighting may be added after this.
  *
  * Returns: (transfer none) (nullable): the next sighting, or %NULL at the end or on @error */
-const ActSighting *act_sorter_next (ActSorter *self, int *epoch, GError **error);
+const ActRawSighting *act_sorter_next (ActSorter *self, int *epoch, GError **error);
 
 /* Returns: the share of the sightings that have been taken out */
 double act_sorter_get_progress (const ActSorter *self);

@@ -139,10 +139,10 @@ act_table_begin (ActTable *self, const ActFrame *frame, GString *text)
 }
 
 void
-act_table_add (ActTable *self, const ActMember *event, GString *text)
+act_table_add (ActTable *self, const ActEventMember *event, GString *text)
 {
   for (guint i = 0; i < self->paths->len; i++) {
-    const ActMember *member = act_member_find (event, self->paths->pdata[i]);
+    const ActEventMember *member = act_member_find (event, self->paths->pdata[i]);
     if (member && member->text)
       act_table_append_cell (text, member->text, TRUE);
     else if (member && member->size > 1 && strcspn (member->json, ",\"") < member->length)

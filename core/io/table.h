@@ -16,7 +16,7 @@ ActEventType act_table_get_types (const ActTable *self);
 /* The first time, settles the columns by the space of @frame and appends the header. */
 void act_table_begin (ActTable *self, const ActFrame *frame, GString *text);
 
-void act_table_add (ActTable *self, const ActMember *event, GString *text);
+void act_table_add (ActTable *self, const ActEventMember *event, GString *text);
 
 /* Appends one @cell. A spreadsheet reads what begins with an apostrophe as text, and never as a
  * formula. Other locales' separators are quoted too, or a formula could begin after one. */

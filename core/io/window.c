@@ -15,7 +15,7 @@ struct _ActWindow {
   gint64 full_width, width;
   gboolean on_trial; /* it closes if it reaches `full_width` before any row is late */
 
-  GPtrArray *waiting; /* ActSighting, by time; those before `gone` are spare */
+  GPtrArray *waiting; /* ActRawSighting, by time; those before `gone` are spare */
   guint gone;
   GPtrArray *spare;
   gint64 newest;
@@ -24,7 +24,7 @@ struct _ActWindow {
 
   ActClock clock;
   guint n_suspects;
-  ActSighting suspects[CONFIRMING_ROWS]; /* too late, unless they are on a new clock */
+  ActRawSighting suspects[CONFIRMING_ROWS]; /* too late, unless they are on a new clock */
 };
 
 static void
@@ -67,13 +67,13 @@ act_window_set_width (ActWindow *self, double seconds, gboolean as_needed)
 static gint64
 get_time (const ActWindow *self, guint index)
 {
-  return ((const ActSighting *) self->waiting->pdata[index])->observation.time;
+  return ((const ActRawSighting *) self->waiting->pdata[index])->observation.time;
 }
 
 static int
 compare_sightings (gconstpointer a, gconstpointer b)
 {
-  return act_sighting_compare (*(const ActSighting **) a, *(const ActSighting **) b);
+  return act_sighting_compare (*(const ActRawSighting **) a, *(const ActRawSighting **) b);
 }
 
 /* Returns: how many sightings the oldest instant has, which it puts in order */
@@ -103,7 +103,7 @@ release_oldest (ActWindow *self)
 {
   self->floor = MAX (self->floor, get_time (self, self->gone));
   for (guint n = sort_oldest (self); n > 0; n--) {
-    ActSighting *sighting = self->waiting->pdata[self->gone++];
+    ActRawSighting *sighting = self->waiting->pdata[self->gone++];
     act_intake_add (self->intake, sighting);
     g_ptr_array_add (self->spare, sighting);
   }
@@ -136,11 +136,11 @@ release (ActWindow *self, gint64 lag)
 }
 
 static void
-insert (ActWindow *self, const ActSighting *sighting)
+insert (ActWindow *self, const ActRawSighting *sighting)
 {
-  ActSighting *copy = self->spare->len > 0
-                          ? g_ptr_array_steal_index_fast (self->spare, self->spare->len - 1)
-                          : g_new (ActSighting, 1);
+  ActRawSighting *copy = self->spare->len > 0
+                             ? g_ptr_array_steal_index_fast (self->spare, self->spare->len - 1)
+                             : g_new (ActRawSighting, 1);
   guint low = self->gone, high = self->waiting->len;
 
   act_sighting_copy (copy, sighting);
@@ -159,7 +159,7 @@ insert (ActWindow *self, const ActSighting *sighting)
 }
 
 static void
-take (ActWindow *self, const ActSighting *sighting)
+take (ActWindow *self, const ActRawSighting *sighting)
 {
   gint64 time = sighting->observation.time;
 
@@ -230,7 +230,7 @@ is_suspect (const ActWindow *self, const ActObservation *observation, gboolean l
 }
 
 void
-act_window_add (ActWindow *self, const ActSighting *sighting, gboolean lenient)
+act_window_add (ActWindow *self, const ActRawSighting *sighting, gboolean lenient)
 {
   if (sighting->observation.time >= self->floor
       || (sighting->kind == ACT_ROW_OBJECT

@@ -21,7 +21,7 @@ void act_window_free (ActWindow *self);
 void act_window_set_width (ActWindow *self, double seconds, gboolean as_needed);
 
 /* On a @lenient stream, any lasting leap back in time is a reset. */
-void act_window_add (ActWindow *self, const ActSighting *sighting, gboolean lenient);
+void act_window_add (ActWindow *self, const ActRawSighting *sighting, gboolean lenient);
 
 /* Lets all that is held go on. */
 void act_window_drain (ActWindow *self);

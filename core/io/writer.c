@@ -102,7 +102,7 @@ translate (ActWriter *self, const ActFrame *frame, gboolean whole)
     act_dialect_begin (self->dialect, frame, self->text);
 
   for (const char *line = self->json->str, *end; (end = strchr (line, '\n')); line = end + 1) {
-    const ActMember *event = act_members_read (self->members, line, end - line);
+    const ActEventMember *event = act_members_read (self->members, line, end - line);
     if (self->table)
       act_table_add (self->table, event, self->text);
     else

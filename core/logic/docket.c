@@ -12,7 +12,7 @@
 struct _ActDocket {
   ActRules *rules;
   ActPopulation *population;
-  ActOutbox *outbox;
+  ActOutlet *outlet;
   gboolean for_unseen;
   GHashTable *instances; /* the set of ActInstance, by rule and subjects */
   GArray *times;         /* of the recent frames, for pairs that wake to replay */
@@ -40,11 +40,11 @@ instance_equal (gconstpointer a, gconstpointer b)
 }
 
 ActDocket *
-act_docket_new (ActRules *rules, ActPopulation *population, ActOutbox *outbox, gboolean for_unseen)
+act_docket_new (ActRules *rules, ActPopulation *population, ActOutlet *outlet, gboolean for_unseen)
 {
   ActDocket *self = g_new (ActDocket, 1);
 
-  *self = (ActDocket){ rules, population, outbox, for_unseen };
+  *self = (ActDocket){ rules, population, outlet, for_unseen };
   self->instances = g_hash_table_new_full (instance_hash, instance_equal,
                                            (GDestroyNotify) act_instance_free, NULL);
   self->times = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -147,7 +147,7 @@ replay (ActDocket *self, ActInstance *instance)
 
   for (guint i = 0; i < rule->atoms->len; i++)
     self->atoms[i] = act_atom_when_far (&g_array_index (rule->atoms, ActAtom, i));
-  for (guint i = window_start (self, rule, self->outbox->frame->time); i + 1 < self->times->len;
+  for (guint i = window_start (self, rule, self->outlet->frame->time); i + 1 < self->times->len;
        i++)
     if (time_at (self, i) >= met)
       act_instance_step (instance, time_at (self, i), self->atoms);
@@ -166,7 +166,7 @@ enrol (ActDocket *self, ActSubject *a, ActSubject *b)
     return;
   }
   if (!instance) {
-    instance = act_instance_new (rule, a, b, self->outbox);
+    instance = act_instance_new (rule, a, b, self->outlet);
     g_hash_table_add (self->instances, instance);
     g_ptr_array_add (a->leads, instance);
     if (b != a)
@@ -174,7 +174,7 @@ enrol (ActDocket *self, ActSubject *a, ActSubject *b)
     if (rule->dormancy.possible && instance->monitor)
       replay (self, instance);
   }
-  instance->near = self->outbox->frame->time;
+  instance->near = self->outlet->frame->time;
 }
 
 static void
@@ -257,7 +257,7 @@ step_constraint (ActDocket *self, ActInstance *instance)
 {
   const ActRule *rule = instance->rule;
   ActSubject *a = instance->subjects[0], *b = instance->subjects[1];
-  ActFrame *frame = self->outbox->frame;
+  ActFrame *frame = self->outlet->frame;
 
   if (!self->for_unseen && a->unseen > 0 && b->unseen > 0)
     return TRUE;
@@ -267,8 +267,8 @@ step_constraint (ActDocket *self, ActInstance *instance)
     act_frame_add_certainty (
         frame,
         &(ActCertainty){ rule->name, { a->track, a != b ? b->track : NULL }, a->class_name, p });
-    self->outbox->stats.certainties++;
-    self->outbox->stats.unknown += isnan (p) != 0;
+    self->outlet->stats.certainties++;
+    self->outlet->stats.unknown += isnan (p) != 0;
   }
   instance->last = parted ? ACT_VERDICT_FALSE : ACT_VERDICT_TRUE;
   return !parted || instance->near == frame->time;
@@ -279,7 +279,7 @@ static gboolean
 step_rule (ActDocket *self, ActInstance *instance)
 {
   const ActRule *rule = instance->rule;
-  gint64 now = self->outbox->frame->time;
+  gint64 now = self->outlet->frame->time;
 
   for (guint i = 0; i < rule->atoms->len; i++)
     self->atoms[i] =
@@ -320,7 +320,7 @@ step_subject (ActDocket *self, const ActSubject *subject)
 gboolean
 act_docket_step (ActDocket *self, GError **error)
 {
-  gint64 now = self->outbox->frame->time;
+  gint64 now = self->outlet->frame->time;
 
   note_time (self, now);
   for (const GList *link = self->population->subjects.head; link; link = link->next) {
@@ -339,7 +339,7 @@ act_docket_step (ActDocket *self, GError **error)
   }
   for (const GList *link = self->population->subjects.head; link; link = link->next)
     step_subject (self, link->data);
-  self->outbox->stats.instances = g_hash_table_size (self->instances);
+  self->outlet->stats.instances = g_hash_table_size (self->instances);
   return TRUE;
 }
 
@@ -358,5 +358,5 @@ act_docket_dismiss (ActDocket *self, ActSubject *subject, ActEnding ending)
   }
   g_ptr_array_set_size (subject->joins, 0);
   g_ptr_array_set_size (subject->leads, 0);
-  self->outbox->stats.instances = g_hash_table_size (self->instances);
+  self->outlet->stats.instances = g_hash_table_size (self->instances);
 }

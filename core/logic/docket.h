@@ -11,11 +11,11 @@ typedef struct _ActDocket ActDocket;
 
 /* All three must outlive it. Unless @for_unseen, a certainty is given only at a frame that has seen
  * one of its objects. */
-ActDocket *act_docket_new (ActRules *rules, ActPopulation *population, ActOutbox *outbox,
+ActDocket *act_docket_new (ActRules *rules, ActPopulation *population, ActOutlet *outlet,
                            gboolean for_unseen);
 void act_docket_free (ActDocket *self);
 
-/* Makes the outbox's frame a position of every instance. Fails if there would be too many. */
+/* Makes the outlet's frame a position of every instance. Fails if there would be too many. */
 gboolean act_docket_step (ActDocket *self, GError **error);
 
 /* Ends the instances that @subject is part of. */

@@ -4,8 +4,8 @@
 static void
 emit (const ActInstance *self, gint64 time, ActTruth active, const char *reason)
 {
-  ActOutbox *outbox = self->outbox;
-  ActEvent *event = act_frame_insert_event (outbox->frame, outbox->index < 0 ? -1 : outbox->index++,
+  ActOutlet *outlet = self->outlet;
+  ActEvent *event = act_frame_insert_event (outlet->frame, outlet->index < 0 ? -1 : outlet->index++,
                                             self->rule->type, time, self->subjects[0]->track,
                                             self->subjects[0]->class_name);
 
@@ -15,7 +15,7 @@ emit (const ActInstance *self, gint64 time, ActTruth active, const char *reason)
   if (self->rule->n_objects == 2)
     event->verdict.other = act_track_ref (self->subjects[1]->track);
   if (active == ACT_TRUE)
-    ++*(self->rule->type == ACT_EVENT_ALERT ? &outbox->stats.alerts : &outbox->stats.violations);
+    ++*(self->rule->type == ACT_EVENT_ALERT ? &outlet->stats.alerts : &outlet->stats.violations);
 }
 
 /* An alert reports changes, so a run of pending verdicts is one event. */
@@ -39,7 +39,7 @@ receive (gpointer data, gint64 time, ActVerdict verdict)
 
   if (reason && self->ending.lost && self->rule->on_lost != ACT_UNKNOWN)
     verdict = (ActVerdict) self->rule->on_lost;
-  self->outbox->stats.unknown += verdict == ACT_VERDICT_UNKNOWN || verdict == ACT_VERDICT_PENDING;
+  self->outlet->stats.unknown += verdict == ACT_VERDICT_UNKNOWN || verdict == ACT_VERDICT_PENDING;
   if (self->rule->type == ACT_EVENT_ALERT)
     change_alert (self, time, verdict, reason);
   else if (verdict == ACT_VERDICT_FALSE || verdict == ACT_VERDICT_PENDING)
@@ -47,12 +47,12 @@ receive (gpointer data, gint64 time, ActVerdict verdict)
 }
 
 ActInstance *
-act_instance_new (const ActRule *rule, ActSubject *a, ActSubject *b, ActOutbox *outbox)
+act_instance_new (const ActRule *rule, ActSubject *a, ActSubject *b, ActOutlet *outlet)
 {
   ActInstance *self = g_new (ActInstance, 1);
   ActListener listener = { receive, self, .ordered = rule->type == ACT_EVENT_ALERT };
 
-  *self = (ActInstance){ rule, { a, b }, outbox, .stepped = G_MININT64, .near = G_MININT64 };
+  *self = (ActInstance){ rule, { a, b }, outlet, .stepped = G_MININT64, .near = G_MININT64 };
   if (rule->type != ACT_EVENT_CONSTRAINT)
     self->monitor = act_monitor_new (&rule->formula, listener);
   return self;

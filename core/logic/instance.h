@@ -20,7 +20,7 @@ typedef struct {
   ActFrame *frame;
   int index; /* among its events, or -1 for last */
   ActReasonerStats stats;
-} ActOutbox;
+} ActOutlet;
 
 /* Why instances end. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   const ActRule *rule;
   ActSubject *subjects[2]; /* the same one twice, unless it is about a pair */
-  ActOutbox *outbox;
+  ActOutlet *outlet;
   ActMonitor *monitor; /* %NULL for a constraint */
   GByteArray *held;    /* positions at which an object was only predicted: a time and the atoms */
   guint first_held;    /* an offset into `held` */
@@ -42,7 +42,7 @@ typedef struct {
 } ActInstance;
 
 ActInstance *act_instance_new (const ActRule *rule, ActSubject *a, ActSubject *b,
-                               ActOutbox *outbox);
+                               ActOutlet *outlet);
 void act_instance_free (ActInstance *self);
 
 /* Adds a position to a rule. It is held back until its objects have been seen at @time or later:

@@ -10,7 +10,7 @@ struct _ActReasoner {
   gboolean for_unseen, flushed;
   ActPopulation *population;
   ActDocket *docket;
-  ActOutbox outbox;
+  ActOutlet outlet;
   GPtrArray *warnings;
 
   ActFrame *latest; /* empty, but for the time and space of the last frame; or %NULL */
@@ -24,7 +24,7 @@ static void
 begin (ActReasoner *self)
 {
   g_clear_pointer (&self->docket, act_docket_free);
-  self->docket = act_docket_new (self->rules, self->population, &self->outbox, self->for_unseen);
+  self->docket = act_docket_new (self->rules, self->population, &self->outlet, self->for_unseen);
   act_population_prepare (self->population, self->rules);
   g_clear_object (&self->checked);
   self->steps = 0;
@@ -86,8 +86,8 @@ dismiss_all (ActReasoner *self, const char *reason)
 static void
 open_frame (ActReasoner *self, ActFrame *frame)
 {
-  self->outbox.frame = frame;
-  self->outbox.index = 0;
+  self->outlet.frame = frame;
+  self->outlet.index = 0;
   if (!self->flushed && !self->successor)
     return;
   dismiss_all (self, self->flushed ? "flush" : "reload");
@@ -117,7 +117,7 @@ ending_of (ActEndReason reason)
 static void
 end_tracks (ActReasoner *self, const GArray *events)
 {
-  for (int *i = &self->outbox.index; events && *i < (int) events->len; ++*i) {
+  for (int *i = &self->outlet.index; events && *i < (int) events->len; ++*i) {
     const ActEvent *event = &g_array_index (events, ActEvent, *i);
     ActSubject *subject = event->type == ACT_EVENT_TRACK_END
                               ? act_population_find (self->population, event->track)
@@ -127,7 +127,7 @@ end_tracks (ActReasoner *self, const GArray *events)
       act_population_remove (self->population, subject);
     }
   }
-  self->outbox.index = -1;
+  self->outlet.index = -1;
 }
 
 static gboolean
@@ -181,7 +181,7 @@ act_reasoner_process (ActReasoner *self, ActFrame *frame, GError **error)
   end_tracks (self, frame->events);
   /* With no track open, the clock may start anew. */
   if (is_position && self->population->subjects.length > 0 && frame->time <= self->time) {
-    self->outbox.stats.late += frame->n_states > 0;
+    self->outlet.stats.late += frame->n_states > 0;
     return TRUE;
   }
   return act_population_update (self->population, frame, error) && follow_space (self, frame, error)
@@ -214,5 +214,5 @@ act_reasoner_pop_warning (ActReasoner *self)
 ActReasonerStats
 act_reasoner_get_stats (const ActReasoner *self)
 {
-  return self->outbox.stats;
+  return self->outlet.stats;
 }

@@ -1,1 +1,2 @@
-core_sources += files('gp.c', 'kernel.c', 'linear.c', 'low-rank.c', 'minimise.c', 'sgpus.c')
+core_sources += files(
+  'assignment.c', 'gp.c', 'kernel.c', 'linear.c', 'low-rank.c', 'minimise.c', 'sgpus.c')

@@ -1,16 +1,10 @@
 /* Small statistics that the learners share. */
 #pragma once
+#include "core/base/compare.h"
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 G_BEGIN_DECLS
-
-static inline int
-act_compare_doubles (const void *a, const void *b)
-{
-  double x = *(const double *) a, y = *(const double *) b;
-  return (x > y) - (x < y);
-}
 
 /* Sorts the @n @values, of which there must be one. */
 static inline double

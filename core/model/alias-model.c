@@ -264,7 +264,7 @@ give_name (const char **name, const ActNote *note)
 static void
 apply_note (ActAliasModel *self, const ActNote *note, guint id)
 {
-  ActPart part = note->anchor.part;
+  ActPart part = note->landmark.part;
   int index = act_map_find (&self->map, part, id);
   if (part == ACT_PART_ACTIVITY)
     give_name (&((ActMapActivity *) self->map.activities)[index].name, note);
@@ -281,7 +281,7 @@ apply_note (ActAliasModel *self, const ActNote *note, guint id)
 static void
 absorb (ActMapZone *zone, const ActMapZone *other)
 {
-  double distance = sqrt (act_squared_distance (zone->centre, other->centre));
+  double distance = act_distance (zone->centre, other->centre);
   double radius =
       MAX ((distance + zone->radius + other->radius) / 2, MAX (zone->radius, other->radius));
   if (distance > 0)
@@ -309,7 +309,7 @@ merge_zones (ActAliasModel *self)
 }
 
 static void
-place_movement (ActAliasModel *self, const ActMovement *movement)
+place_movement (ActAliasModel *self, const ActMovementNote *movement)
 {
   ActJourney placed = { ACT_NO_ID, act_movement_find_zone (movement, 0, &self->map),
                         act_movement_find_zone (movement, 1, &self->map), movement->name };
@@ -343,7 +343,7 @@ act_alias_model_apply_notes (ActModel *model, const ActNotes *notes)
   if (self->into[ACT_PART_ZONE])
     merge_zones (self);
   for (guint m = 0; m < act_notes_count_movements (notes); m++)
-    place_movement (self, &g_array_index (notes->movements, ActMovement, m));
+    place_movement (self, &g_array_index (notes->movements, ActMovementNote, m));
 
   ActMapRoute *routes = (ActMapRoute *) self->map.routes;
   for (guint i = 0; i < self->map.n_routes; i++)

@@ -1,6 +1,7 @@
 /* Chains are grown a step at a time. Of those that meet at an activity, one is dropped if `count`
  * others are bound to finish at least as well, which keeps the search exact and small. */
 #include "core/model/chains.h"
+#include "core/base/compare.h"
 #include "core/base/error.h"
 #include <math.h>
 
@@ -83,16 +84,10 @@ chain_new (const Search *self, const Trail *end)
 }
 
 static int
-order (double a, double b)
-{
-  return (a > b) - (a < b);
-}
-
-static int
 by_odds (gconstpointer a, gconstpointer b, gpointer data)
 {
   const ActChainQuery *query = data;
-  int rising = order (((const Trail *) a)->log_p, ((const Trail *) b)->log_p);
+  int rising = ACT_COMPARE (((const Trail *) a)->log_p, ((const Trail *) b)->log_p);
   return query->least ? rising : -rising;
 }
 
@@ -102,9 +97,10 @@ static int
 by_meeting (const Trail *a, const Trail *b, const ActChainQuery *query)
 {
   if (a->at != b->at)
-    return order (a->at, b->at);
-  return query->least && query->disjoint && query->distance > 0.0 ? order (a->distance, b->distance)
-                                                                  : 0;
+    return ACT_COMPARE (a->at, b->at);
+  return query->least && query->disjoint && query->distance > 0.0
+             ? ACT_COMPARE (a->distance, b->distance)
+             : 0;
 }
 
 static int

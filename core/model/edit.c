@@ -2,16 +2,6 @@
 #include "core/base/error.h"
 #include "core/model/learner-private.h"
 
-gboolean
-act_refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (ACT_ERROR, ACT_ERROR_SETTING, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
 const char *
 act_part_get_noun (ActPart part)
 {

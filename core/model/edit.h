@@ -30,9 +30,6 @@ gboolean act_learner_merge (ActLearner *self, ActPart part, const guint *ids, gu
 gboolean act_learner_add (ActLearner *self, ActSpace *space, const ActPath *path, GArray *events,
                           GError **error);
 
-/* Sets @error to say why what was asked cannot be done. Returns: %FALSE */
-gboolean act_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
 /* Returns: "activity", "route" or "zone" */
 const char *act_part_get_noun (ActPart part);
 

@@ -115,7 +115,7 @@ hear_zone (const Hearing *hearing, ActMapZone zone)
   double least = INFINITY;
   for (guint i = 0; i < known->n_zones; i++) {
     const ActMapZone *other = &known->zones[i];
-    double distance = sqrt (act_squared_distance (zone.centre, other->centre));
+    double distance = act_distance (zone.centre, other->centre);
     if (other->is_exit == zone.is_exit && distance < least
         && distance <= 2 * (zone.radius + other->radius)) {
       least = distance;

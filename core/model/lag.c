@@ -67,7 +67,7 @@ act_lag_pop (ActLag *self, double seconds, gint64 *time, ActRecognition *smoothe
   const Waiting *waiting = (const Waiting *) self->waiting->data;
   guint n = self->waiting->len;
   if (n == 0
-      || (n < ACT_MAX_WAITING
+      || (n < ACT_MAX_LAG
           && (double) (waiting[n - 1].time - waiting[0].time) < seconds * ACT_SECOND - 0.5))
     return FALSE;
 

@@ -4,7 +4,7 @@
 G_BEGIN_DECLS
 
 /* The most observations that wait; past it, the oldest is released early. */
-#define ACT_MAX_WAITING 1024
+#define ACT_MAX_LAG 1024
 
 typedef struct _ActLag ActLag;
 

@@ -1,11 +1,12 @@
 #include "core/model/map.h"
+#include "core/base/compare.h"
 #include <stdlib.h>
 
 static int
 compare_id (const void *id, const void *activity)
 {
   guint wanted = *(const guint *) id, found = ((const ActMapActivity *) activity)->id;
-  return (wanted > found) - (wanted < found);
+  return ACT_COMPARE (wanted, found);
 }
 
 int

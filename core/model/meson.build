@@ -1,8 +1,6 @@
 core_sources += files(
-  'alarm.c', 'classifier.c', 'file.c', 'lag.c', 'learner.c', 'map.c', 'model.c', 'module.c', 'options.c', 'record.c')
-core_sources += files('branches.c', 'chains.c', 'smooth.c')
-core_sources += files(
-  'alias.c', 'kinship.c', 'learner-file.c', 'succession.c', 'syllabus.c')
-core_sources += files('bookmark.c', 'learner-saving.c', 'ledger.c', 'ledger-file.c', 'lock.c')
-core_sources += files('alias-model.c', 'anchor.c', 'edit.c', 'notes.c')
-core_sources += files('backlog.c', 'escort.c', 'knock.c', 'learner-stream.c', 'registration.c', 'standing.c')
+  'alarm.c', 'alias-model.c', 'alias.c', 'backlog.c', 'bookmark.c', 'branches.c', 'chains.c',
+  'classifier.c', 'edit.c', 'escort.c', 'file.c', 'kinship.c', 'knock.c', 'lag.c', 'landmark.c',
+  'learner-file.c', 'learner-saving.c', 'learner-stream.c', 'learner.c', 'ledger-file.c',
+  'ledger.c', 'lock.c', 'map.c', 'model.c', 'module.c', 'notes.c', 'options.c', 'record.c',
+  'registration.c', 'smooth.c', 'standing.c', 'succession.c', 'syllabus.c')

@@ -28,10 +28,10 @@ add_note (ActNotes *self, const ActNote *like)
 }
 
 static void
-add_movement (ActNotes *self, const ActMovement *movement)
+add_movement (ActNotes *self, const ActMovementNote *movement)
 {
   if (!self->movements)
-    self->movements = g_array_new (FALSE, FALSE, sizeof (ActMovement));
+    self->movements = g_array_new (FALSE, FALSE, sizeof (ActMovementNote));
   g_array_append_vals (self->movements, movement, 1);
 }
 
@@ -62,7 +62,7 @@ ActNote *
 act_notes_find (const ActNotes *self, ActPart part, guint id)
 {
   for (guint i = 0; i < act_notes_count (self); i++)
-    if (note_at (self, i)->anchor.part == part && find_id (note_at (self, i)->ids, id) >= 0)
+    if (note_at (self, i)->landmark.part == part && find_id (note_at (self, i)->ids, id) >= 0)
       return note_at (self, i);
   return NULL;
 }
@@ -101,7 +101,7 @@ act_notes_take (ActNotes *self, ActPart part, guint id)
 static gboolean
 is_merged_into (const ActNote *note, ActPart part, guint into)
 {
-  return note->anchor.part == part && into != ACT_NO_ID && note->into == into;
+  return note->landmark.part == part && into != ACT_NO_ID && note->into == into;
 }
 
 static gboolean
@@ -126,12 +126,12 @@ act_notes_list_members (const ActNotes *self, ActPart part, guint shown)
 /* Movements */
 
 guint
-act_movement_find_zone (const ActMovement *movement, guint end, const ActMap *map)
+act_movement_find_zone (const ActMovementNote *movement, guint end, const ActMap *map)
 {
   guint id = ACT_NO_ID;
   double best = 0;
   for (guint z = 0; z < map->n_zones; z++) {
-    double match = act_anchor_match (&movement->ends[end], map, z);
+    double match = act_landmark_match (&movement->ends[end], map, z);
     id = match > best ? map->zones[z].id : id;
     best = MAX (best, match);
   }
@@ -142,15 +142,15 @@ void
 act_notes_name_movement (ActNotes *self, const ActMap *map, const guint ends[2], const char *name)
 {
   for (guint m = act_notes_count_movements (self); m-- > 0;) {
-    const ActMovement *old = &g_array_index (self->movements, ActMovement, m);
+    const ActMovementNote *old = &g_array_index (self->movements, ActMovementNote, m);
     if (act_movement_find_zone (old, 0, map) == map->zones[ends[0]].id
         && act_movement_find_zone (old, 1, map) == map->zones[ends[1]].id)
       g_array_remove_index (self->movements, m);
   }
   if (name)
-    add_movement (self, &(ActMovement){ { act_anchor_make (map, ACT_PART_ZONE, ends[0]),
-                                          act_anchor_make (map, ACT_PART_ZONE, ends[1]) },
-                                        name });
+    add_movement (self, &(ActMovementNote){ { act_landmark_make (map, ACT_PART_ZONE, ends[0]),
+                                              act_landmark_make (map, ACT_PART_ZONE, ends[1]) },
+                                            name });
 }
 
 /* Following the model */
@@ -161,7 +161,7 @@ act_notes_succeed (ActNotes *self, const ActNotes *earlier)
   for (guint i = 0; i < act_notes_count (earlier); i++)
     add_note (self, note_at (earlier, i));
   for (guint m = 0; m < act_notes_count_movements (earlier); m++)
-    add_movement (self, &g_array_index (earlier->movements, ActMovement, m));
+    add_movement (self, &g_array_index (earlier->movements, ActMovementNote, m));
 }
 
 /* What swallows a merged lane is not merged along with it, or one stray could join two roads. */
@@ -222,9 +222,9 @@ static void
 attach (const ActNotes *self, ActNote *note, guint id)
 {
   guint into = note->into;
-  if (!has_members (self, note->anchor.part, into))
+  if (!has_members (self, note->landmark.part, into))
     for (guint i = 0; i < act_notes_count (self); i++)
-      if (is_merged_into (note_at (self, i), note->anchor.part, into))
+      if (is_merged_into (note_at (self, i), note->landmark.part, into))
         note_at (self, i)->into = id;
   add_id (note->ids, id);
 }
@@ -232,11 +232,11 @@ attach (const ActNotes *self, ActNote *note, guint id)
 static void
 find_bearer (const ActNotes *self, ActNote *note, const ActMap *map)
 {
-  ActPart part = note->anchor.part;
+  ActPart part = note->landmark.part;
   guint found = ACT_NO_ID;
   double best = 0;
   for (guint i = 0; i < act_map_count (map, part); i++) {
-    double match = act_anchor_match (&note->anchor, map, i);
+    double match = act_landmark_match (&note->landmark, map, i);
     if (match > best && !act_notes_find (self, part, act_map_id_at (map, part, i))) {
       found = act_map_id_at (map, part, i);
       best = match;
@@ -250,7 +250,7 @@ static void
 claim_new_activities (const ActNotes *self, ActNote *note, const ActMap *map, guint last_activity)
 {
   for (guint i = map->n_activities; i-- > 0 && map->activities[i].id > last_activity;)
-    if (act_anchor_match (&note->anchor, map, i) > 0
+    if (act_landmark_match (&note->landmark, map, i) > 0
         && !act_notes_find (self, ACT_PART_ACTIVITY, map->activities[i].id))
       add_id (note->ids, map->activities[i].id);
 }
@@ -260,14 +260,14 @@ claim_new_activities (const ActNotes *self, ActNote *note, const ActMap *map, gu
 static void
 keep_place (ActNote *note, const ActMap *map)
 {
-  ActPart part = note->anchor.part;
+  ActPart part = note->landmark.part;
   for (guint i = note->ids->len; i-- > 0;) {
     int index = act_map_find (map, part, g_array_index (note->ids, guint, i));
     if (index < 0)
       g_array_remove_index (note->ids, i);
-    else if (part != ACT_PART_ACTIVITY || note->anchor.n == 0
-             || (note->anchor.is_vague && !act_anchor_make (map, part, index).is_vague))
-      note->anchor = act_anchor_make (map, part, index);
+    else if (part != ACT_PART_ACTIVITY || note->landmark.n == 0
+             || (note->landmark.is_vague && !act_landmark_make (map, part, index).is_vague))
+      note->landmark = act_landmark_make (map, part, index);
   }
 }
 
@@ -278,7 +278,7 @@ act_notes_review (ActNotes *self, const ActMap *map, guint last_activity)
   for (guint i = act_notes_count (self); i-- > 0;) {
     ActNote *note = note_at (self, i);
     keep_place (note, map);
-    if (note->anchor.part == ACT_PART_ACTIVITY && !note->anchor.is_vague)
+    if (note->landmark.part == ACT_PART_ACTIVITY && !note->landmark.is_vague)
       claim_new_activities (self, note, map, last_activity);
     if (note->ids->len > 0)
       continue;
@@ -293,24 +293,24 @@ static void
 write_note (const ActNote *note, ActJsonWriter *json)
 {
   act_json_begin_object (json, NULL, ACT_JSON_INLINE);
-  act_json_put_integer (json, "part", note->anchor.part);
+  act_json_put_integer (json, "part", note->landmark.part);
   act_json_put_string (json, "name", note->name);
   act_json_put_integer (json, "into", note->into);
   act_json_begin_array (json, "ids", ACT_JSON_INLINE);
   for (guint i = 0; i < note->ids->len; i++)
     act_json_put_integer (json, NULL, g_array_index (note->ids, guint, i));
   act_json_end_array (json);
-  act_anchor_write (&note->anchor, json, "place");
+  act_landmark_write (&note->landmark, json, "place");
   act_json_end_object (json);
 }
 
 static void
-write_movement (const ActMovement *movement, ActJsonWriter *json)
+write_movement (const ActMovementNote *movement, ActJsonWriter *json)
 {
   act_json_begin_object (json, NULL, ACT_JSON_INLINE);
   act_json_put_string (json, "name", movement->name);
-  act_anchor_write (&movement->ends[0], json, "from");
-  act_anchor_write (&movement->ends[1], json, "to");
+  act_landmark_write (&movement->ends[0], json, "from");
+  act_landmark_write (&movement->ends[1], json, "to");
   act_json_end_object (json);
 }
 
@@ -325,7 +325,7 @@ act_notes_write (const ActNotes *self, ActJsonWriter *json)
   act_json_end_array (json);
   act_json_begin_array (json, "movements", ACT_JSON_SPREAD);
   for (guint m = 0; m < act_notes_count_movements (self); m++)
-    write_movement (&g_array_index (self->movements, ActMovement, m), json);
+    write_movement (&g_array_index (self->movements, ActMovementNote, m), json);
   act_json_end_array (json);
 }
 
@@ -333,7 +333,7 @@ static void
 read_note (ActNotes *self, ActJsonReader *json, JsonObject *object)
 {
   ActPart part = act_json_get_integer (json, object, "part", 0, ACT_PART_ZONE);
-  ActNote like = { act_anchor_read (json, act_json_get_object (json, object, "place"), part) };
+  ActNote like = { act_landmark_read (json, act_json_get_object (json, object, "place"), part) };
   like.name = act_json_get_name (json, object, "name");
   like.into =
       act_json_get_integer (json, object, "into", 0, part == ACT_PART_ACTIVITY ? 0 : G_MAXINT);
@@ -349,11 +349,11 @@ read_note (ActNotes *self, ActJsonReader *json, JsonObject *object)
 static void
 read_movement (ActNotes *self, ActJsonReader *json, JsonObject *object)
 {
-  ActMovement movement = { .name = act_json_get_name (json, object, "name") };
+  ActMovementNote movement = { .name = act_json_get_name (json, object, "name") };
   movement.ends[0] =
-      act_anchor_read (json, act_json_get_object (json, object, "from"), ACT_PART_ZONE);
+      act_landmark_read (json, act_json_get_object (json, object, "from"), ACT_PART_ZONE);
   movement.ends[1] =
-      act_anchor_read (json, act_json_get_object (json, object, "to"), ACT_PART_ZONE);
+      act_landmark_read (json, act_json_get_object (json, object, "to"), ACT_PART_ZONE);
   add_movement (self, &movement);
 }
 

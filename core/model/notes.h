@@ -4,11 +4,11 @@
  * about through splits, and keeps their place. If they all go, it waits for something to come to
  * that place. Its ids are the method's, shifted but not merged. */
 #pragma once
-#include "core/model/anchor.h"
+#include "core/model/landmark.h"
 G_BEGIN_DECLS
 
 typedef struct {
-  ActAnchor anchor;
+  ActLandmark landmark;
   GArray *ids;      /* guint; empty while it waits */
   const char *name; /* interned; %NULL to leave the method's, and "" to hide that */
   guint into;       /* the id under which it is shown as one with others, or %ACT_NO_ID */
@@ -16,14 +16,14 @@ typedef struct {
 
 /* A name for whatever goes from one zone to another. */
 typedef struct {
-  ActAnchor ends[2];
+  ActLandmark ends[2];
   const char *name; /* interned */
-} ActMovement;
+} ActMovementNote;
 
 /* Start it zeroed. */
 typedef struct {
   GPtrArray *notes;  /* ActNote, oldest first; or %NULL */
-  GArray *movements; /* ActMovement, likewise */
+  GArray *movements; /* ActMovementNote, likewise */
 } ActNotes;
 
 void act_notes_clear (ActNotes *self);
@@ -45,7 +45,7 @@ void act_notes_name_movement (ActNotes *self, const ActMap *map, const guint end
                               const char *name);
 
 /* Returns: the id of the zone of the shown @map at which @movement has @end, or %ACT_NO_ID */
-guint act_movement_find_zone (const ActMovement *movement, guint end, const ActMap *map);
+guint act_movement_find_zone (const ActMovementNote *movement, guint end, const ActMap *map);
 
 /* Adds all the notes of @earlier, as waiting. */
 void act_notes_succeed (ActNotes *self, const ActNotes *earlier);

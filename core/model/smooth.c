@@ -32,7 +32,7 @@ point_at (const Side *self, guint i)
 static double
 distance_between (const ActMapPoint *a, const ActMapPoint *b)
 {
-  return sqrt (act_squared_distance (a->position, b->position));
+  return act_distance (a->position, b->position);
 }
 
 /* The length from point @i to the next one outwards. */

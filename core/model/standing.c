@@ -8,8 +8,7 @@
 gboolean
 act_path_travels (const ActPath *path)
 {
-  double moved =
-      sqrt (act_squared_distance (path->samples[0].position, path->samples[path->n - 1].position));
+  double moved = act_distance (path->samples[0].position, path->samples[path->n - 1].position);
   return moved > ACT_JITTER * path->noise || act_path_extent (path) > STANDING_EXTENT * path->noise;
 }
 

@@ -1,4 +1,5 @@
 #include "core/model/syllabus.h"
+#include "core/base/compare.h"
 #include <math.h>
 
 /* A model remembers more of a rare route than its share. Those paths are thinned, but to no fewer
@@ -59,7 +60,7 @@ static int
 compare_turns (gconstpointer a, gconstpointer b)
 {
   double x = ((const Lesson *) a)->turn, y = ((const Lesson *) b)->turn;
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 static ActPath *

@@ -22,7 +22,7 @@ skip_string (const char *c)
   return c + (*c == '"');
 }
 
-static ActSpan *
+static ActTextSpan *
 find_span (ActHeading *heading, const char *key)
 {
   return g_str_has_prefix (key, "\"type\"")     ? &heading->type
@@ -38,7 +38,7 @@ static const char *
 read_member (ActHeading *heading, const char *key)
 {
   const char *end = skip_string (key);
-  ActSpan *span = find_span (heading, key);
+  ActTextSpan *span = find_span (heading, key);
   const char *colon = span ? end + strspn (end, BLANKS) : "";
   if (*colon != ':')
     return end;

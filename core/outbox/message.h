@@ -36,10 +36,10 @@ ActMessage *act_message_new (ActMessageKind kind, const char *text, gsize length
 typedef struct {
   const char *at;
   int length;
-} ActSpan;
+} ActTextSpan;
 
 typedef struct {
-  ActSpan type, t, source;
+  ActTextSpan type, t, source;
 } ActHeading;
 
 /* Finds the members at the top of the event, without parsing the rest. */

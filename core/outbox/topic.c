@@ -131,7 +131,7 @@ act_topic_escape (const char *name)
 }
 
 static char *
-escape_value (ActSpan value)
+escape_value (ActTextSpan value)
 {
   g_autofree char *json = value.length > 0 ? g_strndup (value.at, value.length) : NULL;
   g_autoptr (JsonNode) node = json && *json == '"' ? json_from_string (json, NULL) : NULL;

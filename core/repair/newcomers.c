@@ -1,9 +1,10 @@
 /* All newcomers compete for all objects at once, so that one that is ripe early cannot take the
  * object of its neighbour in a platoon. */
 #include "core/repair/newcomers.h"
+#include "core/base/compare.h"
+#include "core/math/assignment.h"
 #include "core/repair/match.h"
 #include "core/repair/sweep.h"
-#include "core/vision/assignment.h"
 
 /* Motion shows in this many deviations of the noise, and no fewer samples than this. */
 #define RIPE_LENGTH 16
@@ -233,7 +234,7 @@ compare_groups (gconstpointer a, gconstpointer b)
 {
   const Seeker *x = *(Seeker *const *) a, *y = *(Seeker *const *) b;
 
-  return x->group != y->group ? (x->group < y->group ? -1 : 1) : (x > y) - (x < y);
+  return x->group != y->group ? (x->group < y->group ? -1 : 1) : ACT_COMPARE (x, y);
 }
 
 static void

@@ -1,4 +1,5 @@
 #include "core/repair/repairer.h"
+#include "core/base/compare.h"
 #include "core/repair/newcomers.h"
 #include "core/repair/swaps.h"
 
@@ -68,7 +69,7 @@ compare_waits (gconstpointer a, gconstpointer b, gpointer unused)
 
   if (x->deadline != y->deadline)
     return x->deadline < y->deadline ? -1 : 1;
-  return (x->number > y->number) - (x->number < y->number);
+  return ACT_COMPARE (x->number, y->number);
 }
 
 static gint64

@@ -1,4 +1,5 @@
 #include "core/repair/sweep.h"
+#include "core/base/compare.h"
 
 static int
 compare_pins (gconstpointer a, gconstpointer b)
@@ -7,7 +8,7 @@ compare_pins (gconstpointer a, gconstpointer b)
 
   if (p->position[0] != q->position[0])
     return p->position[0] < q->position[0] ? -1 : 1;
-  return (p->index > q->index) - (p->index < q->index);
+  return ACT_COMPARE (p->index, q->index);
 }
 
 void

@@ -1,4 +1,3 @@
 core_sources += files(
   'airways.c', 'city.c', 'imitation.c', 'junctions.c', 'mover.c', 'scene.c', 'simulator.c',
-  'thesis-scenes.c',
-)
+  'thesis-scenes.c')

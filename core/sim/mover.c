@@ -43,7 +43,7 @@ add_knot (Road *road, const double position[ACT_MAX_AXES], double limit)
   ActSample *knot = &road->knots[road->n];
 
   memcpy (knot->position, position, sizeof knot->position);
-  knot->t = road->n ? knot[-1].t + sqrt (act_squared_distance (knot[-1].position, position)) : 0;
+  knot->t = road->n ? knot[-1].t + act_distance (knot[-1].position, position) : 0;
   road->limits[road->n++] = limit;
 }
 
@@ -51,7 +51,7 @@ add_knot (Road *road, const double position[ACT_MAX_AXES], double limit)
 static double
 look_towards (const ActCorner *corner, const ActCorner *other, double towards[ACT_MAX_AXES])
 {
-  double length = sqrt (act_squared_distance (corner->position, other->position));
+  double length = act_distance (corner->position, other->position);
 
   for (guint a = 0; a < ACT_MAX_AXES; a++)
     towards[a] = (other->position[a] - corner->position[a]) / length;

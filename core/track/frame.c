@@ -48,8 +48,8 @@ act_frame_unref (ActFrame *self)
 }
 
 /* A frame of the same instant, space and model, with nothing in it. */
-static ActFrame *
-frame_new_like (const ActFrame *other)
+ActFrame *
+act_frame_new_like (const ActFrame *other)
 {
   ActFrame *self = act_frame_new (other->space, other->number, other->time);
 
@@ -65,7 +65,7 @@ act_frame_make_writable (ActFrame *self)
   if (g_atomic_int_get (&((CountedFrame *) self)->references) == 1)
     return self;
 
-  ActFrame *copy = frame_new_like (self);
+  ActFrame *copy = act_frame_new_like (self);
   gsize n = self->n_states;
 
   copy->events = self->events ? act_events_copy (self->events) : NULL;
@@ -130,7 +130,7 @@ act_frame_split_events (ActFrame *self)
   if (!self->events || self->events->len == 0)
     return NULL;
 
-  ActFrame *events = frame_new_like (self);
+  ActFrame *events = act_frame_new_like (self);
   events->events = g_steal_pointer (&self->events);
   return events;
 }

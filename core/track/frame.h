@@ -31,6 +31,10 @@ typedef struct {
 } ActFrame;
 
 ActFrame *act_frame_new (ActSpace *space, guint64 number, gint64 time);
+
+/* Returns: (transfer full): an empty frame with the space, number, times and model of @other */
+ActFrame *act_frame_new_like (const ActFrame *other);
+
 ActFrame *act_frame_ref (ActFrame *self);
 void act_frame_unref (ActFrame *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActFrame, act_frame_unref)

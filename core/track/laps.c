@@ -50,7 +50,7 @@ act_laps_start (ActLaps *self, const ActFilter *filter)
 static double
 distance (const ActWaypoint *a, const ActWaypoint *b)
 {
-  return sqrt (act_squared_distance (a->at.position, b->at.position));
+  return act_distance (a->at.position, b->at.position);
 }
 
 /* (b - a) . (d - c) */

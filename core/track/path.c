@@ -55,7 +55,7 @@ act_path_extent (const ActPath *self)
       low.position[a] = MIN (low.position[a], self->samples[i].position[a]);
       high.position[a] = MAX (high.position[a], self->samples[i].position[a]);
     }
-  return sqrt (act_squared_distance (low.position, high.position));
+  return act_distance (low.position, high.position);
 }
 
 ActPath *

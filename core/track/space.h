@@ -2,6 +2,7 @@
 #pragma once
 #include "core/base/json-reader.h"
 #include "core/base/json-writer.h"
+#include <math.h>
 G_BEGIN_DECLS
 
 #define ACT_MAX_AXES 3
@@ -71,6 +72,12 @@ act_squared_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES]
 {
   double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
   return x * x + y * y + z * z;
+}
+
+static inline double
+act_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
+{
+  return sqrt (act_squared_distance (a, b));
 }
 
 void act_space_write (const ActSpace *self, ActJsonWriter *json, const char *key);

@@ -38,7 +38,7 @@ calm (const ActPath *path)
     const ActSample *sample = &path->samples[i];
     double between[ACT_MAX_AXES];
     act_sample_interpolate (sample - 1, sample + 1, sample->t, between);
-    double distance = sqrt (act_squared_distance (between, sample->position));
+    double distance = act_distance (between, sample->position);
     double pull = 2.0 / 3 * (distance > limit ? limit / distance : 1);
     for (guint a = 0; a < ACT_MAX_AXES; a++)
       calmed[i].position[a] += pull * (between[a] - sample->position[a]);

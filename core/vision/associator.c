@@ -1,6 +1,6 @@
 #include "core/vision/associator.h"
+#include "core/math/assignment.h"
 #include "core/track/course.h"
-#include "core/vision/assignment.h"
 #include "core/vision/box-filter.h"
 
 /* A box more surprising than this is likelier to be a new object. */

@@ -3,7 +3,7 @@
  * that shares a blob goes by the fit. Blobs that are left over go to
  * figures that are out of sight, by optimal assignment, or else begin new ones. */
 #include "core/vision/crowd.h"
-#include "core/vision/assignment.h"
+#include "core/math/assignment.h"
 #include "core/vision/associator.h"
 #include "core/vision/blobs.h"
 #include "core/vision/figure.h"
@@ -124,7 +124,7 @@ static void
 locate (Pass *pass, ActFigure *figure)
 {
   ActGrid *grid = pass->crowd->grid;
-  ActFit fit = figure->fit = act_look_find (&figure->look, grid, &figure->filter);
+  ActLookFit fit = figure->fit = act_look_find (&figure->look, grid, &figure->filter);
 
   figure->measured = (ActBox){ 0 };
   figure->blob = ACT_UNASSIGNED;
@@ -183,7 +183,7 @@ recovery_cost (const Pass *pass, const ActFigure *figure, ActBox box)
   float surprise = act_box_filter_get_surprise (&figure->filter, box);
   if (surprise >= GATE + UNLIKE_SURPRISE / 2)
     return 0;
-  ActFit fit = act_look_fit (&figure->look, pass->crowd->grid, box);
+  ActLookFit fit = act_look_fit (&figure->look, pass->crowd->grid, box);
   return surprise - GATE + UNLIKE_SURPRISE * (0.5F - fit.alike)
          + (figure->id ? 0 : UNPROVEN_SURPRISE);
 }

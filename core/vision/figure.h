@@ -18,7 +18,7 @@ typedef struct {
   float age, still, unseen, misfit;
   float rift; /* where across the grid it first showed in two pieces, or 0 while it is whole */
 
-  ActFit fit;      /* this and the rest are about the newest frame */
+  ActLookFit fit;  /* this and the rest are about the newest frame */
   int blob;        /* the one that it is mostly in, or %ACT_UNASSIGNED */
   ActBox measured; /* round the blobs that it has to itself; a width of 0 for none */
 } ActFigure;

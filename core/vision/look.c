@@ -59,7 +59,7 @@ act_look_learn (ActLook *self, const ActGrid *grid, ActBox box, float rate)
   }
 }
 
-ActFit
+ActLookFit
 act_look_fit (const ActLook *self, const ActGrid *grid, ActBox box)
 {
   Lattice at = lay_out (grid, box);
@@ -80,7 +80,7 @@ act_look_fit (const ActLook *self, const ActGrid *grid, ActBox box)
     }
   }
   total = MAX (total, 1);
-  return (ActFit){ box, visible / total, hidden / total, alike / total };
+  return (ActLookFit){ box, visible / total, hidden / total, alike / total };
 }
 
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
   const ActGrid *grid;
   ActBox expected;
   float variance;
-  ActFit best;
+  ActLookFit best;
   float best_score;
 } Search;
 
@@ -101,7 +101,7 @@ try_around (Search *self, int steps, float step)
     for (int i = -steps; i <= steps; i++) {
       ActBox box = { middle.left + (float) i * step, middle.top + (float) j * step, middle.width,
                      middle.height };
-      ActFit fit = act_look_fit (self->look, self->grid, box);
+      ActLookFit fit = act_look_fit (self->look, self->grid, box);
       float x = box.left - self->expected.left, y = box.top - self->expected.top;
       float score = VISIBLE_WORTH * fit.visible + HIDDEN_WORTH * fit.hidden
                     + ALIKE_WORTH * fit.alike - (x * x + y * y) / (2 * self->variance);
@@ -112,7 +112,7 @@ try_around (Search *self, int steps, float step)
     }
 }
 
-ActFit
+ActLookFit
 act_look_find (const ActLook *self, const ActGrid *grid, const ActBoxFilter *expected)
 {
   ActBox box = act_box_filter_get_box (expected);

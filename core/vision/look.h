@@ -20,15 +20,15 @@ typedef struct {
   float visible; /* on changed cells that nobody has claimed */
   float hidden;  /* on claimed cells */
   float alike;   /* visible, and of the same luma */
-} ActFit;
+} ActLookFit;
 
 /* Moves a share @rate of the way to what is in @box. */
 void act_look_learn (ActLook *self, const ActGrid *grid, ActBox box, float rate);
 
-ActFit act_look_fit (const ActLook *self, const ActGrid *grid, ActBox box);
+ActLookFit act_look_fit (const ActLook *self, const ActGrid *grid, ActBox box);
 
 /* Returns: the likeliest place, given also where @expected has the object */
-ActFit act_look_find (const ActLook *self, const ActGrid *grid, const ActBoxFilter *expected);
+ActLookFit act_look_find (const ActLook *self, const ActGrid *grid, const ActBoxFilter *expected);
 
 /* Claims the changed cells of its silhouette in @box. */
 void act_look_claim (const ActLook *self, ActGrid *grid, ActBox box);

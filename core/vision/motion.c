@@ -23,7 +23,7 @@
 /* If this share of the grid has changed, the camera has moved or the scene is lit anew. */
 #define UPHEAVAL 0.6
 
-struct _ActMotion {
+struct _ActMotionDetector {
   guint cell;
   ActGrid grid;
   ActBackground *background;
@@ -32,17 +32,17 @@ struct _ActMotion {
   int image_width, image_height;
 };
 
-ActMotion *
-act_motion_new (guint cell, double parked)
+ActMotionDetector *
+act_motion_detector_new (guint cell, double parked)
 {
-  ActMotion *self = g_new0 (ActMotion, 1);
+  ActMotionDetector *self = g_new0 (ActMotionDetector, 1);
   self->cell = cell;
   self->crowd = act_crowd_new (&self->grid, (float) parked);
   return self;
 }
 
 void
-act_motion_free (ActMotion *self)
+act_motion_detector_free (ActMotionDetector *self)
 {
   g_clear_pointer (&self->background, act_background_free);
   act_crowd_free (self->crowd);
@@ -53,7 +53,7 @@ act_motion_free (ActMotion *self)
 }
 
 static void
-make_grid (ActMotion *self, const ActImage *image)
+make_grid (ActMotionDetector *self, const ActImage *image)
 {
   int cell = self->cell ? (int) self->cell
                         : (int) ceil (sqrt ((double) image->width * image->height / MAX_CELLS));
@@ -67,7 +67,7 @@ make_grid (ActMotion *self, const ActImage *image)
 }
 
 static void
-start_afresh (ActMotion *self)
+start_afresh (ActMotionDetector *self)
 {
   g_clear_pointer (&self->background, act_background_free);
   self->background = act_background_new (&self->grid);
@@ -98,7 +98,7 @@ join_fragments (GArray *blobs)
 }
 
 static GArray *
-find_blobs (const ActMotion *self)
+find_blobs (const ActMotionDetector *self)
 {
   GArray *blobs = act_blobs_find (&self->grid, LEAST_AREA);
   return g_array_set_size (blobs, MIN (blobs->len, MAX_BLOBS));
@@ -106,7 +106,7 @@ find_blobs (const ActMotion *self)
 
 /* Returns: how many cells had changed */
 static int
-drop_illusions (ActMotion *self)
+drop_illusions (ActMotionDetector *self)
 {
   g_autoptr (GArray) blobs = find_blobs (self);
   int area = 0;
@@ -123,7 +123,7 @@ drop_illusions (ActMotion *self)
 }
 
 static void
-follow (ActMotion *self, float dt, gboolean resized)
+follow (ActMotionDetector *self, float dt, gboolean resized)
 {
   ActGrid *grid = &self->grid;
 
@@ -144,7 +144,8 @@ follow (ActMotion *self, float dt, gboolean resized)
 }
 
 void
-act_motion_step (ActMotion *self, gint64 time, const ActImage *image, GArray *detections)
+act_motion_detector_step (ActMotionDetector *self, gint64 time, const ActImage *image,
+                          GArray *detections)
 {
   if (!self->background)
     make_grid (self, image);

@@ -29,17 +29,6 @@ typedef struct {
 
 static void listen_for_command (Live *self);
 
-G_GNUC_PRINTF (2, 3)
-static gboolean
-refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (ACT_ERROR, ACT_ERROR_SETTING, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
 static GstElement *
 find_element (Live *self, const char *name, GError **error)
 {
@@ -53,7 +42,7 @@ find_element (Live *self, const char *name, GError **error)
   if (gst_iterator_next (all, &first) == GST_ITERATOR_OK
       && gst_iterator_next (all, &second) != GST_ITERATOR_OK)
     return g_value_dup_object (&first);
-  refuse (error, "no one element is called '%s'", name);
+  act_refuse (error, "no one element is called '%s'", name);
   return NULL;
 }
 
@@ -62,7 +51,7 @@ set_property (GstElement *element, const char *name, const char *text, GError **
 {
   GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), name);
   if (!spec || !(spec->flags & G_PARAM_WRITABLE) || spec->flags & G_PARAM_CONSTRUCT_ONLY)
-    return refuse (error, "%s has no property '%s' to set", GST_OBJECT_NAME (element), name);
+    return act_refuse (error, "%s has no property '%s' to set", GST_OBJECT_NAME (element), name);
 
   g_auto (GValue) value = G_VALUE_INIT;
   g_value_init (&value, spec->value_type);
@@ -70,7 +59,7 @@ set_property (GstElement *element, const char *name, const char *text, GError **
     g_value_set_string (&value, *text ? text : NULL);
   else if (!gst_value_deserialize_with_pspec (&value, text, spec)
            || g_param_value_validate (spec, &value))
-    return refuse (error, "%s cannot be '%s'", name, text);
+    return act_refuse (error, "%s cannot be '%s'", name, text);
   g_object_set_property (G_OBJECT (element), name, &value);
   return TRUE;
 }
@@ -80,7 +69,7 @@ assign (GstElement *element, const char *assignment, GError **error)
 {
   g_auto (GStrv) sides = g_strsplit (assignment, "=", 2);
   if (g_strv_length (sides) < 2)
-    return refuse (error, "'%s' is not PROPERTY=VALUE", assignment);
+    return act_refuse (error, "'%s' is not PROPERTY=VALUE", assignment);
   return set_property (element, sides[0], sides[1], error);
 }
 
@@ -109,7 +98,7 @@ replace (GstElement *old, char **words, GstBus *bus, GError **error)
 {
   GstElement *made = gst_element_factory_make (words[0], NULL);
   if (!made)
-    return refuse (error, "there is no element '%s'", words[0]);
+    return act_refuse (error, "there is no element '%s'", words[0]);
   g_autoptr (GstElement) replacement = gst_object_ref_sink (made);
   for (char **word = words + 1; *word; word++)
     if (!assign (replacement, *word, error))
@@ -143,7 +132,7 @@ obey (Live *self, char **words, GstBus *bus, GError **error)
     return FALSE;
   }
   if (!sets && !(g_str_equal (words[0], "replace") && n >= 3))
-    return refuse (error, "write set ELEMENT PROPERTY VALUE, replace ELEMENT FACTORY, or quit");
+    return act_refuse (error, "write set ELEMENT PROPERTY VALUE, replace ELEMENT FACTORY, or quit");
 
   g_autoptr (GstElement) element = find_element (self, words[1], error);
   self->target = sets ? GST_OBJECT (element) : NULL;

@@ -65,8 +65,7 @@ room_walk (const Room *room, const char *route, GRand *random)
     for (guint i = 0; i < 2; i++)
       corner->position[i] = place[i] + WAYWARDNESS * act_random_normal (random);
     if (corner > corners->samples)
-      corner->t =
-          corner[-1].t + sqrt (act_squared_distance (corner[-1].position, corner->position));
+      corner->t = corner[-1].t + act_distance (corner[-1].position, corner->position);
   }
 
   ActPath *path =

@@ -1,5 +1,6 @@
 /* How long a live frame of 100 objects takes to pass through the main job, which learns and saves
  * as it goes: from nothing, and then restarted from its model. An argument sets the frames. */
+#include "core/base/compare.h"
 #include "tests/bench/launch.h"
 #include "tests/bench/traffic.h"
 #include <math.h>
@@ -13,12 +14,6 @@
 /* A save every second falls on more than one frame in a thousand, so that saving counts. */
 #define LEARNING "model=live.actmodel save-interval=1"
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static double
 quantile (const double *sorted, guint n, double share)
 {
@@ -29,8 +24,8 @@ quantile (const double *sorted, guint n, double share)
 static void
 report_times (const char *what, double *waited, double *worked, guint n)
 {
-  qsort (waited, n, sizeof *waited, compare_times);
-  qsort (worked, n, sizeof *worked, compare_times);
+  qsort (waited, n, sizeof *waited, act_compare_doubles);
+  qsort (worked, n, sizeof *worked, act_compare_doubles);
   report ((Figure){ quantile (waited, n, 0.5), "ms" }, "%s: median", what);
   report ((Figure){ quantile (waited, n, 0.999), "ms", .most = TARGET_MILLISECONDS }, "%s: 99.9%%",
           what);

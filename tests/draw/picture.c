@@ -123,7 +123,7 @@ test_labels_keep_apart_and_in_view (void)
 {
   g_autoptr (cairo_t) cr = canvas_new (200, 100);
   g_autoptr (ActLabels) labels = act_labels_new (cr, 12);
-  const ActLabel label = { "7", ACT_COLOUR_INK, TRUE };
+  const ActMapLabel label = { "7", ACT_COLOUR_INK, TRUE };
   const ActDot middle = { 100, 50 }, on_it = { 0 };
 
   g_assert_true (act_labels_try (labels, &label, middle, on_it, 0));

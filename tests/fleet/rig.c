@@ -1,4 +1,5 @@
 #include "tests/fleet/rig.h"
+#include "core/base/compare.h"
 
 #define LAST_LINES                                                                                 \
   "{\"type\":\"state\",\"t\":100000,\"id\":\"last\",\"position\":[0,0]}\n"                         \
@@ -66,12 +67,6 @@ rig_assert_learned_once (const Camera *camera)
                     camera->n_tracks);
 }
 
-static int
-compare_durations (gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static GArray *
 list_durations (const char *name)
 {
@@ -83,7 +78,7 @@ list_durations (const char *name)
     g_assert_false (path->cut_start || path->cut_end);
     g_array_append_val (durations, path->samples[path->n - 1].t);
   }
-  g_array_sort (durations, compare_durations);
+  g_array_sort (durations, act_compare_doubles);
   return durations;
 }
 

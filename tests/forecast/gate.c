@@ -40,7 +40,7 @@ test_an_untrained_gate_gives_the_prior (void)
   g_autoptr (ActGate) gate = act_gate_new (2);
   ActCues cues = { .features = { 1, -1 },
                    .terms = { { 1, 2 } },
-                   .anchors = { { { 3, 4 } }, { { 3, 4 } }, { { 3, 4 } } } };
+                   .pivots = { { { 3, 4 } }, { { 3, 4 } }, { { 3, 4 } } } };
   ActMixture mixture;
 
   act_gate_predict (gate, &cues, &mixture);
@@ -53,9 +53,7 @@ static void
 test_best_guess_is_the_median_and_modes_keep_the_odds (void)
 {
   g_autoptr (ActGate) gate = act_gate_new (2);
-  ActCues cues = { .terms = { { 1 } },
-                   .anchors = { { { 2 } }, { { 4 } }, { { 4 } } },
-                   .stakes = 1 };
+  ActCues cues = { .terms = { { 1 } }, .pivots = { { { 2 } }, { { 4 } }, { { 4 } } }, .stakes = 1 };
   ActMixture mixture;
   guint64 random = 1;
   float staying = 0;

@@ -153,8 +153,8 @@ judge (const Traffic *traffic, const ActObservation *seen, const ActPrediction *
   for (guint a = 0; a < ACT_MAX_AXES; a++)
     steady[a] = seen->position[a] + (seen->position[a] - seen[-4].position[a]) * AHEAD / 4;
   score->n++;
-  score->error += sqrt (act_squared_distance (prediction->position, outcome)) / traffic->scale;
-  score->steady_error += sqrt (act_squared_distance (steady, outcome)) / traffic->scale;
+  score->error += act_distance (prediction->position, outcome) / traffic->scale;
+  score->steady_error += act_distance (steady, outcome) / traffic->scale;
   score->coverage += is_covered (prediction, axes_of (traffic), outcome, random);
   score->foreseen += prediction->exits.n > 0;
 }

@@ -15,7 +15,7 @@ test_what_was_written_is_found (void)
   act_json_put_string (&(ActJsonWriter){ .text = text }, NULL, AWKWARD);
   g_string_append_c (text, '}');
 
-  const ActMember *event = act_members_read (members, text->str, text->len);
+  const ActEventMember *event = act_members_read (members, text->str, text->len);
   g_assert_cmpstr (act_member_find_text (event, "id"), ==, AWKWARD);
   g_assert_cmpfloat (act_member_get_number (act_member_find (event, "track")), ==, 7);
   g_assert_cmpfloat (act_member_get_number (act_member_find (event, "cov.1.0")), ==, 3);

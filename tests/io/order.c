@@ -1,4 +1,5 @@
 /* Files in any order and packing, clocks that are reset, and late rows on live streams. */
+#include "core/base/compare.h"
 #include "tests/support/support.h"
 #include <gio/gio.h>
 
@@ -40,7 +41,7 @@ static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer order)
 {
   gint64 x = rank (a, GPOINTER_TO_INT (order)), y = rank (b, GPOINTER_TO_INT (order));
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 /* Adds @cars that enter a second apart from the tick @start, in pairs whose ids, from @id, are

@@ -1,4 +1,5 @@
 /* What particular trackers, receivers and data sets write. */
+#include "core/base/compare.h"
 #include "tests/support/support.h"
 #include <math.h>
 
@@ -172,12 +173,6 @@ static const Recording RECORDINGS[] = {
   { "ucy-frame-id-x-y.txt", "fps=25", 131, 131, 1.13 },
 };
 
-static int
-compare_doubles (gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static void
 test_recording (gconstpointer data)
 {
@@ -200,7 +195,7 @@ test_recording (gconstpointer data)
     if (!g_hash_table_add (ids, (gpointer) json_object_get_string_member (states->pdata[i], "id")))
       g_array_append_val (speeds, speed);
   }
-  g_array_sort (speeds, compare_doubles);
+  g_array_sort (speeds, act_compare_doubles);
   if (recording->ids > 0)
     g_assert_cmpuint (g_hash_table_size (ids), ==, recording->ids);
   g_assert_cmpuint (act_test_stat (run, "parse", "tracks"), <=, recording->most_tracks);

@@ -1,4 +1,5 @@
 #include "core/model/chains.h"
+#include "core/base/compare.h"
 #include "core/base/error.h"
 #include <math.h>
 
@@ -109,7 +110,7 @@ static int
 by_rising_p (gconstpointer a, gconstpointer b)
 {
   double difference = ((const Walk *) a)->p - ((const Walk *) b)->p;
-  return (difference > 0) - (difference < 0);
+  return ACT_COMPARE (difference, 0);
 }
 
 /* Walks @chain, to check its odds and its distance. Returns: what it visits */

@@ -1,5 +1,5 @@
+#include "core/math/assignment.h"
 #include "core/math/random.h"
-#include "core/vision/assignment.h"
 #include "tests/vision/studio.h"
 
 #define MAX_SIDE 6

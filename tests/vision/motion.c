@@ -5,7 +5,7 @@
 
 typedef struct {
   Studio studio;
-  ActMotion *motion;
+  ActMotionDetector *motion;
   GArray *found;
   Score score;
   guint64 ids; /* the highest given */
@@ -14,7 +14,7 @@ typedef struct {
 static Set
 set_new (int width, int height, double noise, double parked)
 {
-  return (Set){ studio_new (width, height, noise), act_motion_new (0, parked),
+  return (Set){ studio_new (width, height, noise), act_motion_detector_new (0, parked),
                 g_array_new (FALSE, FALSE, sizeof (ActDetection)) };
 }
 
@@ -22,7 +22,7 @@ static void
 set_clear (Set *self)
 {
   studio_clear (&self->studio);
-  act_motion_free (self->motion);
+  act_motion_detector_free (self->motion);
   g_array_unref (self->found);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Set, set_clear)
@@ -32,7 +32,8 @@ shoot (Set *self, double t, const ActDetection *actors, guint n)
 {
   ActImage image = studio_render (&self->studio, actors, n);
 
-  act_motion_step (self->motion, llround (t * 1e9), &image, g_array_set_size (self->found, 0));
+  act_motion_detector_step (self->motion, llround (t * 1e9), &image,
+                            g_array_set_size (self->found, 0));
   score_add (&self->score, (ActBox){ 0, 0, (float) image.width, (float) image.height }, actors, n,
              self->found);
   for (guint i = 0; i < self->found->len; i++)

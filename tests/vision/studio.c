@@ -1,6 +1,7 @@
 #include "tests/vision/studio.h"
+#include "core/base/compare.h"
+#include "core/math/assignment.h"
 #include "core/math/random.h"
-#include "core/vision/assignment.h"
 
 /* Noise is read from a table, at a random place for each row. */
 #define GRAIN 65536
@@ -97,7 +98,7 @@ compare_depth (gconstpointer a, gconstpointer b)
 {
   float x = act_box_bottom (((const ActDetection *) a)->box),
         y = act_box_bottom (((const ActDetection *) b)->box);
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 ActImage

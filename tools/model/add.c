@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "tools/model/polyline.h"
 #include "tools/model/words.h"
 #include <math.h>

@@ -85,7 +85,7 @@ find_partner (const ActMap *map, const ActMapZone *zone)
   const ActMapZone *other = find_nearest_opposite (map, zone);
   if (!other || find_nearest_opposite (map, other) != zone)
     return NULL;
-  double distance = sqrt (act_squared_distance (zone->centre, other->centre));
+  double distance = act_distance (zone->centre, other->centre);
   for (const ActMapRoute *route = map->routes; route < map->routes + map->n_routes; route++)
     if (route->id != ACT_NO_ID && (route->entry == zone->id || route->exit == zone->id)
         && distance > ARM_WIDTH * route->line.length)

@@ -1,5 +1,6 @@
 /* The commands name, remove and merge. */
-#include "core/model/anchor.h"
+#include "core/base/error.h"
+#include "core/model/landmark.h"
 #include "tools/model/arms.h"
 #include "tools/model/words.h"
 
@@ -151,9 +152,9 @@ find_union (const ActMap *before, const GArray *ids, const ActMap *after)
   for (guint a = 0; a < after->n_activities; a++) {
     double match = 1;
     for (guint i = 0; i < ids->len && match > 0; i++) {
-      ActAnchor anchor = act_anchor_make (
+      ActLandmark landmark = act_landmark_make (
           before, ACT_PART_ACTIVITY, act_map_find_activity (before, g_array_index (ids, guint, i)));
-      match *= act_anchor_match (&anchor, after, a);
+      match *= act_landmark_match (&landmark, after, a);
     }
     found = match > best ? after->activities[a].id : found;
     best = MAX (best, match);

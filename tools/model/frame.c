@@ -1,4 +1,5 @@
 #include "tools/model/frame.h"
+#include "core/base/error.h"
 #include "tools/model/words.h"
 
 #ifdef HAVE_PIXBUF

@@ -1,4 +1,5 @@
 #include "tools/model/polyline.h"
+#include "core/base/error.h"
 #include "core/base/json-parse.h"
 #include "tools/model/words.h"
 #include <math.h>
@@ -220,8 +221,7 @@ list_corners (const Polyline *self, const ActSpace *space, GError **error)
     if (!place (space, g_array_index (self->points, Point, i), corner->position, error))
       return NULL;
     if (n > 0)
-      corner->t =
-          corner[-1].t + sqrt (act_squared_distance (corner[-1].position, corner->position));
+      corner->t = corner[-1].t + act_distance (corner[-1].position, corner->position);
     n += n == 0 || corner->t > corner[-1].t;
   }
   corners->n = n;

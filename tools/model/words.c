@@ -1,7 +1,8 @@
 #include "tools/model/words.h"
+#include "core/base/error.h"
 #include "core/export/digest.h"
-#include "core/model/anchor.h"
 #include "core/model/kinship.h"
+#include "core/model/landmark.h"
 #include <math.h>
 
 #define MAX_DECIMALS 15

@@ -183,7 +183,7 @@ retrain (ActAhmmLearner *self, GArray *events)
 
 /* Whether the itinerary @way is, or passes along, the route or activity @id. */
 static gboolean
-takes (const ActHierarchy *hierarchy, const ActItinerary *way, ActPart part, guint id)
+takes (const ActHierarchy *hierarchy, const ActTopItinerary *way, ActPart part, guint id)
 {
   if (part == ACT_PART_ROUTE)
     return hierarchy->routes[way->top].id == id;
@@ -201,7 +201,7 @@ remove_parts (ActLearner *learner, ActPart part, const guint *ids, guint n, GArr
   g_autoptr (ActGrouping) sample = act_sketch_view (self->sketch);
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (guint));
   for (const ActGroup *group = sample->groups; group < sample->groups + sample->n_groups; group++) {
-    ActVerdict verdict = act_verdict_reach (self->hierarchy, group->members[0].path);
+    ActTrackVerdict verdict = act_verdict_reach (self->hierarchy, group->members[0].path);
     gboolean goes = FALSE;
     for (guint i = 0; i < n && verdict.follows; i++)
       goes |= takes (self->hierarchy, verdict.way, part, ids[i]);

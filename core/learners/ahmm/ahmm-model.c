@@ -67,10 +67,10 @@ static ActJourney
 conclude (ActModel *model, const ActPath *path)
 {
   const ActHierarchy *hierarchy = hierarchy_of (model);
-  ActVerdict verdict = act_verdict_reach (hierarchy, path);
+  ActTrackVerdict verdict = act_verdict_reach (hierarchy, path);
   if (!verdict.follows && !verdict.connects)
     return (ActJourney){ 0 };
-  const ActLabel *route = &hierarchy->routes[verdict.way->top];
+  const ActPartLabel *route = &hierarchy->routes[verdict.way->top];
   return (ActJourney){ verdict.follows ? route->id : ACT_NO_ID, verdict.way->entry,
                        verdict.way->exit, route->name };
 }

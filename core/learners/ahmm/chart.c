@@ -32,7 +32,7 @@ draw_line (ActHierarchy *self, const guint *states, gsize n)
     line.pace_deviation += site->deviation / (double) n;
   }
   for (guint i = 1; i < line.n; i++) {
-    double length = sqrt (act_squared_distance (points[i - 1].position, points[i].position));
+    double length = act_distance (points[i - 1].position, points[i].position);
     double seconds = exp (self->sites[states[(i - 1) / 2]].log_seconds);
     points[i].time = points[i - 1].time + length / self->ruler.stride * seconds;
     line.length += length;
@@ -66,8 +66,8 @@ chart_activities (ActHierarchy *self)
 static ActMapRoute
 chart_route (ActHierarchy *self, guint index, ActMapActivity *activities, GArray *transitions)
 {
-  const ActItinerary *way = &self->plan.itineraries[index];
-  const ActLabel *label = &self->routes[way->top];
+  const ActTopItinerary *way = &self->plan.itineraries[index];
+  const ActPartLabel *label = &self->routes[way->top];
   guint *chain = ACT_HIERARCHY_NEW (self, guint, way->n), n = 0;
   for (guint i = 0; i < way->n; i++) {
     guint activity = self->rank[self->plan.activity_of[way->states[i]]];

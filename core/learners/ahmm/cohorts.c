@@ -89,8 +89,7 @@ has_wild_fix (const ActPath *path, double usual)
 {
   double limit = MAX (WILD * usual, act_path_extent (path) / 2);
   for (const ActSample *s = path->samples; s + 1 < path->samples + path->n; s++)
-    if (sqrt (act_squared_distance (s[0].position, s[1].position)) * path->period
-        > limit * (s[1].t - s[0].t))
+    if (act_distance (s[0].position, s[1].position) * path->period > limit * (s[1].t - s[0].t))
       return TRUE;
   return FALSE;
 }

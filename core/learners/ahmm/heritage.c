@@ -20,14 +20,14 @@ enum {
 typedef struct {
   ActPart of;
   guint n[2];
-  const ActLabel *olds;
-  ActLabel *news;
+  const ActPartLabel *olds;
+  ActPartLabel *news;
   double *shared;   /* old by new, by rows */
   double *sizes[2]; /* in the same measure */
 } Family;
 
 static Family
-family_new (ActPart of, const ActLabel *olds, gsize n_old, ActLabel *news, gsize n_new)
+family_new (ActPart of, const ActPartLabel *olds, gsize n_old, ActPartLabel *news, gsize n_new)
 {
   double *shared = g_new0 (double, n_old *n_new + n_old + n_new);
   double *sizes = shared + n_old * n_new;
@@ -58,7 +58,7 @@ next_of_kin (const Family *self, guint side, guint index)
 static void
 report (const Family *self, guint side, GArray *events)
 {
-  const ActLabel *labels[] = { self->olds, self->news };
+  const ActPartLabel *labels[] = { self->olds, self->news };
   g_autofree guint *kin = g_new (guint, self->n[!side] + 1);
   for (guint i = 0; i < self->n[side]; i++) {
     guint n = 0, id = labels[side][i].id;
@@ -81,7 +81,7 @@ settle (Family *self, guint *last_id, GArray *events)
   g_autofree guint *kept = g_new (guint, self->n[NEW]);
   guint n_kept = 0;
   for (guint i = 0; i < self->n[NEW]; i++) {
-    ActLabel *label = &self->news[i];
+    ActPartLabel *label = &self->news[i];
     int old = next_of_kin (self, NEW, i);
     gboolean same = old >= 0 && next_of_kin (self, OLD, old) == (int) i;
     label->id = same ? (kept[n_kept++] = self->olds[old].id) : ++*last_id;
@@ -101,7 +101,7 @@ call_witnesses (Family *family, const ActHierarchy *earlier, const ActCohort *co
   guint n = MIN (cohort->members->len, WITNESSES);
   family->sizes[NEW][cohort->top] += cohort->weight;
   for (guint m = 0; m < n; m++) {
-    ActVerdict old =
+    ActTrackVerdict old =
         act_verdict_reach (earlier, g_array_index (cohort->members, ActMember, m).path);
     if (old.follows)
       family->shared[old.way->top * family->n[NEW] + cohort->top] += cohort->weight / n;
@@ -192,8 +192,8 @@ void
 act_heritage_trace (ActHierarchy *self, const ActHierarchy *earlier, const ActSyllabus *syllabus,
                     GArray *events)
 {
-  self->routes = ACT_HIERARCHY_NEW (self, ActLabel, self->plan.n_tops);
-  self->activities = ACT_HIERARCHY_NEW (self, ActLabel, self->plan.n_activities);
+  self->routes = ACT_HIERARCHY_NEW (self, ActPartLabel, self->plan.n_tops);
+  self->activities = ACT_HIERARCHY_NEW (self, ActPartLabel, self->plan.n_activities);
   self->last_route = earlier->last_route;
   self->last_activity = earlier->last_activity;
   trace_activities (self, earlier, events);

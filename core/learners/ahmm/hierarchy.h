@@ -21,7 +21,7 @@ typedef struct {
   guint id;
   const char *name; /* interned, or %NULL */
   guint64 count;    /* of a route, as in #ActMapRoute */
-} ActLabel;
+} ActPartLabel;
 
 /* Where on the map a (top behaviour, state) lies. */
 typedef struct {
@@ -34,9 +34,9 @@ typedef struct {
   ActSizes sizes;
   ActPlan plan;
   ActDbn *dbn;
-  ActSite *sites;                /* by state */
-  ActGates *gates;               /* by itinerary */
-  ActLabel *routes, *activities; /* by top behaviour and by activity */
+  ActSite *sites;                    /* by state */
+  ActGates *gates;                   /* by itinerary */
+  ActPartLabel *routes, *activities; /* by top behaviour and by activity */
   guint last_route, last_activity;
 
   /* Its routes are the itineraries. A line has a point at each state's centre and either edge. */

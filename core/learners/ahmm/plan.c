@@ -12,8 +12,8 @@
 
 /* Loops over each `way`. */
 #define FOR_EACH_ITINERARY()                                                                       \
-  for (const ActItinerary *way = self->itineraries; way < self->itineraries + self->n_itineraries; \
-       way++)
+  for (const ActTopItinerary *way = self->itineraries;                                             \
+       way < self->itineraries + self->n_itineraries; way++)
 
 void
 act_plan_clear (ActPlan *self)
@@ -112,7 +112,7 @@ act_plan_cut (ActPlan *self, guint wanted)
 
 /* The block that takes @way to its state at index @i. */
 static gsize
-block_at (const ActPlan *self, const ActDbnShape *shape, const ActItinerary *way, guint i)
+block_at (const ActPlan *self, const ActDbnShape *shape, const ActTopItinerary *way, guint i)
 {
   return shape->two_levels ? self->activity_of[way->states[i]] : way->top;
 }

@@ -19,14 +19,14 @@ typedef struct {
   double weight;
   guint n;
   guint states[ACT_MAX_ITINERARY];
-} ActItinerary;
+} ActTopItinerary;
 
 /* An activity is a run of states with consecutive numbers. */
 typedef struct {
   guint n_tops, n_states, n_activities, n_itineraries;
-  ActItinerary *itineraries; /* heaviest first */
-  guint *activity_of;        /* by state */
-  guint *first_state;        /* by activity, and one more */
+  ActTopItinerary *itineraries; /* heaviest first */
+  guint *activity_of;           /* by state */
+  guint *first_state;           /* by activity, and one more */
 } ActPlan;
 
 void act_plan_clear (ActPlan *self);

@@ -52,7 +52,7 @@ act_prospect_foresee (const ActHierarchy *hierarchy, const ActRecognition *recog
 }
 
 static guint
-next_activity (const ActHierarchy *hierarchy, const ActItinerary *way, double at)
+next_activity (const ActHierarchy *hierarchy, const ActTopItinerary *way, double at)
 {
   const guint *activity_of = hierarchy->plan.activity_of;
   guint now = (guint) CLAMP (at / 2, 0, way->n - 1);
@@ -79,7 +79,7 @@ act_prospect_look_ahead (const ActHierarchy *hierarchy, const ActRecognition *re
   next->n = exits->n = 0;
   for (guint i = 0; i < recognition->n_places; i++) {
     const ActPlace *place = &recognition->places[i];
-    const ActItinerary *way = &hierarchy->plan.itineraries[place->part];
+    const ActTopItinerary *way = &hierarchy->plan.itineraries[place->part];
     guint id = next_activity (hierarchy, way, place->at);
     if (id != ACT_NO_ID)
       act_ranking_add (next, id, place->p, 0);

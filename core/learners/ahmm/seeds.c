@@ -160,17 +160,17 @@ match_row (const Field *field, const ActSeed *row, guint n, guint *same)
 }
 
 static void
-visit (ActItinerary *way, guint state)
+visit (ActTopItinerary *way, guint state)
 {
   if (way->n < ACT_MAX_ITINERARY && (way->n == 0 || way->states[way->n - 1] != state))
     way->states[way->n++] = state;
 }
 
-static ActItinerary
+static ActTopItinerary
 sow_cohort (Field *field, guint index, const ActWalk *walks)
 {
   const ActCohort *cohort = &g_array_index (field->syllabus->cohorts, ActCohort, index);
-  ActItinerary way = { cohort->top, cohort->entry, cohort->exit, cohort->weight };
+  ActTopItinerary way = { cohort->top, cohort->entry, cohort->exit, cohort->weight };
   ActSeed row[ACT_MAX_ITINERARY];
   ActPoint centres[ACT_MAX_ITINERARY];
   guint same[ACT_MAX_ITINERARY], n = lay_row (field, index, row, centres);
@@ -223,7 +223,7 @@ merge_closest (Field *field, ActPlan *plan)
   absorb (seed_at (field, kept), seed_at (field, gone));
   g_array_remove_index (field->seeds, gone);
 
-  for (ActItinerary *way = plan->itineraries; way < plan->itineraries + plan->n_itineraries;
+  for (ActTopItinerary *way = plan->itineraries; way < plan->itineraries + plan->n_itineraries;
        way++) {
     guint n = way->n;
     way->n = 0;
@@ -252,7 +252,7 @@ act_seeds_sow (const ActSyllabus *syllabus, guint wanted, ActPlan *plan)
 {
   Field field = { syllabus, SPACING, g_array_new (FALSE, FALSE, sizeof (ActSeed)) };
   plan->n_itineraries = syllabus->cohorts->len;
-  plan->itineraries = g_new (ActItinerary, plan->n_itineraries);
+  plan->itineraries = g_new (ActTopItinerary, plan->n_itineraries);
   sow (&field, plan);
   if (wanted > 0)
     sow_exactly (&field, wanted, plan);

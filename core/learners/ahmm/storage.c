@@ -14,7 +14,7 @@
 #define MAX_ZONES 1000000
 
 static void
-write_label (ActJsonWriter *json, const ActLabel *label)
+write_label (ActJsonWriter *json, const ActPartLabel *label)
 {
   act_json_begin_object (json, NULL, ACT_JSON_INLINE);
   act_json_put_integer (json, "id", label->id);
@@ -44,7 +44,7 @@ write_labels (const ActHierarchy *self, ActJsonWriter *json)
 }
 
 static void
-write_itinerary (ActJsonWriter *json, const ActItinerary *way)
+write_itinerary (ActJsonWriter *json, const ActTopItinerary *way)
 {
   act_json_begin_object (json, NULL, ACT_JSON_INLINE);
   act_json_put_integer (json, "behaviour", way->top);
@@ -90,12 +90,12 @@ act_hierarchy_write (const ActHierarchy *self, ActJsonWriter *json, const char *
 }
 
 /* Returns: the array @key of at most @max labels, of which there are @n */
-static ActLabel *
+static ActPartLabel *
 read_labels (ActHierarchy *self, ActJsonReader *json, JsonObject *object, const char *key,
              guint last_id, guint max, guint *n)
 {
   *n = act_json_get_length (json, object, key, max);
-  ActLabel *labels = ACT_HIERARCHY_NEW (self, ActLabel, *n);
+  ActPartLabel *labels = ACT_HIERARCHY_NEW (self, ActPartLabel, *n);
   for (guint i = 0; i < *n; i++) {
     JsonObject *element = act_json_get_element (json, object, key, i);
     labels[i].id = act_json_get_integer (json, element, "id", 1, last_id);
@@ -125,10 +125,10 @@ read_activities (ActHierarchy *self, ActJsonReader *json, JsonObject *object)
     act_plan_set_activities (&self->plan, begins);
 }
 
-static ActItinerary
+static ActTopItinerary
 read_itinerary (const ActPlan *plan, ActJsonReader *json, JsonObject *object)
 {
-  ActItinerary way = { 0 };
+  ActTopItinerary way = { 0 };
   double states[ACT_MAX_ITINERARY];
   way.top = act_json_get_integer (json, object, "behaviour", 0, (gint64) plan->n_tops - 1);
   way.entry = act_json_get_integer (json, object, "entry", 0, G_MAXINT);
@@ -147,9 +147,9 @@ read_itineraries (ActPlan *plan, ActJsonReader *json, JsonObject *object)
 {
   guint8 tops[ACT_MAX_COHORTS] = { 0 }, states[ACT_MAX_STATES] = { 0 };
   plan->n_itineraries = act_json_get_length (json, object, "itineraries", ACT_MAX_COHORTS);
-  plan->itineraries = g_new0 (ActItinerary, plan->n_itineraries);
+  plan->itineraries = g_new0 (ActTopItinerary, plan->n_itineraries);
   for (guint w = 0; w < plan->n_itineraries && !json->error; w++) {
-    ActItinerary *way = &plan->itineraries[w];
+    ActTopItinerary *way = &plan->itineraries[w];
     *way = read_itinerary (plan, json, act_json_get_element (json, object, "itineraries", w));
     tops[way->top] = TRUE;
     for (guint i = 0; i < way->n; i++)

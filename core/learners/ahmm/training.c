@@ -128,7 +128,8 @@ reweigh (ActPlan *plan, const double *prior)
     weights[plan->itineraries[w].top] += plan->itineraries[w].weight;
     total += plan->itineraries[w].weight;
   }
-  for (ActItinerary *way = plan->itineraries; way < plan->itineraries + plan->n_itineraries; way++)
+  for (ActTopItinerary *way = plan->itineraries; way < plan->itineraries + plan->n_itineraries;
+       way++)
     way->weight *= total * prior[way->top] / weights[way->top];
 }
 

@@ -59,10 +59,10 @@ fit_ends (const ActHierarchy *hierarchy, const ActGates gates, const ActPath *pa
   return likelihood;
 }
 
-ActVerdict
+ActTrackVerdict
 act_verdict_reach (const ActHierarchy *hierarchy, const ActPath *path)
 {
-  ActVerdict verdict = { 0 };
+  ActTrackVerdict verdict = { 0 };
   if (!hierarchy->dbn)
     return verdict;
   g_auto (ActWalk) walk = act_walk_shape (&hierarchy->ruler, path);
@@ -75,12 +75,12 @@ act_verdict_reach (const ActHierarchy *hierarchy, const ActPath *path)
    * say that much less. The expected misfit is the number of axes. */
   double trust = TRUST / MAX (quality.misfit / hierarchy->map.axes, 1), most = 0;
   for (guint w = 0; w < hierarchy->plan.n_itineraries; w++) {
-    const ActItinerary *way = &hierarchy->plan.itineraries[w];
+    const ActTopItinerary *way = &hierarchy->plan.itineraries[w];
     gboolean connects = TRUE;
     double odds = way->weight * pow (steps[way->top] / hierarchy->dbn->p.prior[way->top], trust)
                   * fit_ends (hierarchy, hierarchy->gates[w], path, &connects);
     if (odds > most)
-      verdict = (ActVerdict){ way, quality.explained >= 0.5, connects };
+      verdict = (ActTrackVerdict){ way, quality.explained >= 0.5, connects };
     most = MAX (odds, most);
   }
   return verdict;

@@ -4,11 +4,11 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  const ActItinerary *way; /* the likeliest, or %NULL if the track went nowhere */
-  gboolean follows;        /* most of the track lies in its states */
-  gboolean connects;       /* the track begins and ends where that does */
-} ActVerdict;
+  const ActTopItinerary *way; /* the likeliest, or %NULL if the track went nowhere */
+  gboolean follows;           /* most of the track lies in its states */
+  gboolean connects;          /* the track begins and ends where that does */
+} ActTrackVerdict;
 
-ActVerdict act_verdict_reach (const ActHierarchy *hierarchy, const ActPath *path);
+ActTrackVerdict act_verdict_reach (const ActHierarchy *hierarchy, const ActPath *path);
 
 G_END_DECLS

@@ -1,4 +1,4 @@
-#include "core/model/anchor.h"
+#include "core/model/landmark.h"
 #include "core/track/vector.h"
 
 #define WIDTH ACT_MAX_AXES
@@ -47,17 +47,17 @@ line_at (const ActMap *map, ActPart part, guint index)
   return part == ACT_PART_ACTIVITY ? &map->activities[index].line : &map->routes[index].line;
 }
 
-ActAnchor
-act_anchor_make (const ActMap *map, ActPart part, guint index)
+ActLandmark
+act_landmark_make (const ActMap *map, ActPart part, guint index)
 {
   if (part == ACT_PART_ZONE) {
     const ActMapZone *zone = &map->zones[index];
     const double *at = zone->centre;
-    return (ActAnchor){ part, zone->is_exit, 1, 0, { { at[0], at[1], at[2], zone->radius } } };
+    return (ActLandmark){ part, zone->is_exit, 1, 0, { { at[0], at[1], at[2], zone->radius } } };
   }
 
   const ActMapLine *line = line_at (map, part, index);
-  ActAnchor self = { part, FALSE, MIN (line->n, ACT_ANCHOR_POINTS), line->length };
+  ActLandmark self = { part, FALSE, MIN (line->n, ACT_LANDMARK_POINTS), line->length };
   self.is_vague = part == ACT_PART_ACTIVITY && map->activities[index].evidence < SURE;
   for (guint i = 0; i < self.n; i++) {
     const ActMapPoint *point = &line->points[i * (line->n - 1) / MAX (self.n - 1, 1)];
@@ -68,16 +68,16 @@ act_anchor_make (const ActMap *map, ActPart part, guint index)
 }
 
 static double
-match_zone (const ActAnchor *self, const ActMapZone *zone)
+match_zone (const ActLandmark *self, const ActMapZone *zone)
 {
-  double distance = sqrt (act_squared_distance (self->points[0], zone->centre));
+  double distance = act_distance (self->points[0], zone->centre);
   double reach = self->points[0][WIDTH] + zone->radius;
   return zone->is_exit == self->is_exit && distance < reach ? 1 - distance / reach : 0;
 }
 
 /* Whether point @i of @self is on @line, and goes its way. */
 static gboolean
-lies_on (const ActAnchor *self, guint i, const ActMapLine *line)
+lies_on (const ActLandmark *self, guint i, const ActMapLine *line)
 {
   const double *point = self->points[i];
   double heading[ACT_MAX_AXES], forwards[ACT_MAX_AXES], offset[ACT_MAX_AXES];
@@ -96,7 +96,7 @@ lies_on (const ActAnchor *self, guint i, const ActMapLine *line)
 }
 
 static double
-match_line (const ActAnchor *self, const ActMapLine *line)
+match_line (const ActLandmark *self, const ActMapLine *line)
 {
   double both = self->length + line->length, shared = 0;
   if (line->n < 2 || act_squared_distance (self->points[0], line->points->position) > both * both)
@@ -110,14 +110,14 @@ match_line (const ActAnchor *self, const ActMapLine *line)
 }
 
 double
-act_anchor_match (const ActAnchor *self, const ActMap *map, guint index)
+act_landmark_match (const ActLandmark *self, const ActMap *map, guint index)
 {
   return self->part == ACT_PART_ZONE ? match_zone (self, &map->zones[index])
                                      : match_line (self, line_at (map, self->part, index));
 }
 
 void
-act_anchor_write (const ActAnchor *self, ActJsonWriter *json, const char *key)
+act_landmark_write (const ActLandmark *self, ActJsonWriter *json, const char *key)
 {
   act_json_begin_object (json, key, ACT_JSON_INLINE);
   act_json_put_boolean (json, "exit", self->is_exit);
@@ -127,14 +127,14 @@ act_anchor_write (const ActAnchor *self, ActJsonWriter *json, const char *key)
   act_json_end_object (json);
 }
 
-ActAnchor
-act_anchor_read (ActJsonReader *json, JsonObject *object, ActPart part)
+ActLandmark
+act_landmark_read (ActJsonReader *json, JsonObject *object, ActPart part)
 {
-  ActAnchor self = { part, act_json_get_boolean (json, object, "exit") };
+  ActLandmark self = { part, act_json_get_boolean (json, object, "exit") };
   self.is_vague = act_json_get_boolean (json, object, "vague");
   self.length = act_json_get_number (json, object, "length", 0, MAX_VALUE);
   self.n =
-      act_json_get_length (json, object, "points", ACT_ANCHOR_POINTS * (WIDTH + 1)) / (WIDTH + 1);
+      act_json_get_length (json, object, "points", ACT_LANDMARK_POINTS * (WIDTH + 1)) / (WIDTH + 1);
   act_json_get_numbers (json, object, "points", -MAX_VALUE, MAX_VALUE, (double *) self.points,
                         self.n * (WIDTH + 1));
   return self;

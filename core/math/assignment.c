@@ -1,7 +1,7 @@
 /* The Hungarian method by shortest augmenting paths: rows are added one at a time, and prices u and
  * v keep the reduced costs c - u - v from being negative. Each row has a spare column of no cost,
  * which stands for leaving it out. O(n^3) at worst, and O(n^2) when few rows compete. */
-#include "core/vision/assignment.h"
+#include "core/math/assignment.h"
 #include <math.h>
 
 typedef struct {
