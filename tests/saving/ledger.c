@@ -106,7 +106,7 @@ test_a_file_that_only_begins_alike_is_learned (void)
 {
   g_autoptr (ActLedger) ledger = ledger_of (LONG);
   g_assert_cmpuint (show_forking (ledger, 2, 2, 0, LONG), ==, LONG - 2);
-  g_assert_cmpuint (show_forking (ledger, 3, LONG / 2, 0, LONG), >, LONG / 2 * 0.95);
+  g_assert_cmpuint (show_forking (ledger, 3, LONG / 2, 0, LONG), >, LONG / 2 - LONG / 40);
 }
 
 static void
