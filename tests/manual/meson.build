@@ -9,3 +9,4 @@ if get_option('b_sanitize').contains('address')
 endif
 
 test('pages', find_program('run'), suite: 'manual', env: manual_env, protocol: 'tap', timeout: 1800)
+test('references', find_program('references'), suite: 'manual', env: manual_env, protocol: 'tap', timeout: 300)

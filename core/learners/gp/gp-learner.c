@@ -1,4 +1,4 @@
-/* The `gp` learner: the activity graph of Tiger's thesis. docs/learning.md describes it.
+/* The `gp` learner: the activity graph of Tiger's thesis. docs/gp.md describes it.
  *
  * Each track goes into a bounded sketch at once. Now and then the graph is revised: the sketch is
  * grouped, each group is measured as a line, and the lines are woven and cut into activities. */
