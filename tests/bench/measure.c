@@ -84,12 +84,6 @@ report (Figure figure, const char *format, ...)
   return holds;
 }
 
-gboolean
-report_target (const char *what, double value, double least, double most)
-{
-  return report ((Figure){ value, .least = least, .most = isinf (most) ? 0 : most }, "%s", what);
-}
-
 void
 report_skipped (const char *what, const char *why)
 {

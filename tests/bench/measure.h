@@ -26,9 +26,6 @@ typedef struct {
 /* Prints @figure as the row that @format describes. Returns: whether its target holds */
 gboolean report (Figure figure, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* The same for a bare @value. @most may be infinite. */
-gboolean report_target (const char *what, double value, double least, double most);
-
 /* Prints a row that says @why there is no figure for @what. */
 void report_skipped (const char *what, const char *why);
 

@@ -1,19 +1,10 @@
 /* Passwords, certificates, and what the host process sees of the client libraries. */
 #include "tests/brokers/consumer.h"
+#include "tests/support/spawn.h"
 #include <stdlib.h>
 
 #define EVENTS "actsimsrc num-tracks=1 ! actenc"
 #define SECRET "s3cr3t"
-
-static void
-run_in_folder (const char *command)
-{
-  int status;
-  g_assert_true (g_spawn_sync (
-      act_test_path (""), (char *[]){ "sh", "-ec", (char *) command, NULL }, NULL,
-      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, NULL));
-  g_assert_cmpint (status, ==, 0);
-}
 
 static ActTestServer *
 start (ActTestBroker broker, const char *for_mqtt, const char *for_nats)
@@ -23,7 +14,7 @@ start (ActTestBroker broker, const char *for_mqtt, const char *for_nats)
   if (!server)
     return NULL;
   if (broker == ACT_TEST_MQTT)
-    run_in_folder ("mosquitto_passwd -b -c passwords ann '" SECRET "\"\\@/'");
+    act_test_script ("mosquitto_passwd -b -c passwords ann '" SECRET "\"\\@/'");
   act_test_server_start (server);
   return server;
 }
@@ -130,7 +121,7 @@ test_a_forbidden_topic_fails_a_file_run (ActTestBroker broker)
 static void
 make_certificates (void)
 {
-  run_in_folder (
+  act_test_script (
       "make () { name=$1; shift; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
       "-nodes -days 2 -subj /CN=$name -keyout $name.key -out $name.pem \"$@\"; }\n"
       "make ca; make stranger; make client -CA ca.pem -CAkey ca.key\n"

@@ -1,7 +1,7 @@
 /* Real brokers for tests and benchmarks, on free loopback ports. Each lasts until the end of the
  * test, and dies with the program however that ends. Call these from the main thread. */
 #pragma once
-#include <glib.h>
+#include "tests/support/support.h"
 G_BEGIN_DECLS
 
 typedef enum {
@@ -32,11 +32,5 @@ void act_test_server_stop (ActTestServer *self, int signal);
  *
  * Returns: (nullable): the uri of all of them, or %NULL as above */
 const char *act_test_cluster_start (ActTestServer **servers, guint n);
-
-/* Polls until @condition holds. A watchdog fails a test that hangs. */
-#define act_test_wait_until(condition)                                                             \
-  for (gint64 watchdog = g_get_monotonic_time () + 2 * G_TIME_SPAN_MINUTE; !(condition);           \
-       g_usleep (5 * G_TIME_SPAN_MILLISECOND))                                                     \
-  g_assert_cmpint (g_get_monotonic_time (), <, watchdog)
 
 G_END_DECLS

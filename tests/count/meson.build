@@ -1,6 +1,6 @@
 programs = ['bins', 'calendar', 'live', 'movements', 'pipelines']
 needs = [
-  spawn_dep,
+  support_dep,
   meta_dep,
   declare_dependency(
     link_with: static_library('count-rig', 'rig.c', dependencies: [support_dep, core_dep])),

@@ -1,5 +1,5 @@
 #include "tests/count/rig.h"
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 #define SCENE "actsimsrc scene=t-crossing num-tracks=30 ! actlearn"
 #define BALL "videotestsrc pattern=ball num-buffers=40 ! acttrack ! actlearn ! actcount name=c"
@@ -94,11 +94,12 @@ test_names_of_arms_and_movements (void)
   char **first = before->pdata[0], **other = before->pdata[ARMS - 1];
   g_autofree char *tool = g_test_build_filename (G_TEST_BUILT, "tools", "act-model", NULL);
 
-  spawn (
+  act_test_spawn (
       0, tool,
       (const char *[]){ "name", model, "zone", first[ENTRY], "Main", other[ENTRY], "Main", NULL });
-  spawn (0, tool,
-         (const char *[]){ "name", model, "movement", first[ENTRY], first[EXIT], "Turn", NULL });
+  act_test_spawn (
+      0, tool,
+      (const char *[]){ "name", model, "movement", first[ENTRY], first[EXIT], "Turn", NULL });
   GPtrArray *after = table_parse (act_test_run (line, traffic, model)->text->str);
   g_assert_cmpuint (table_sum (after, ENTRY, "Main"), ==, 12);
   g_assert_cmpuint (table_sum (after, MOVEMENT, "Turn"), ==, 2);

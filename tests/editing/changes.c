@@ -26,7 +26,8 @@ test_what_is_removed_stays_gone_until_it_is_driven (gconstpointer method)
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++) {
     const ActMap *map = load_map ();
     guint kept = route_on (map, UP)->id, gone = route_on (map, FAR)->id;
-    Output output = act_model (0, "remove", MODEL, kinds[i], word (id_on (map, kinds[i], FAR)));
+    ActTestOutput output =
+        act_model (0, "remove", MODEL, kinds[i], word (id_on (map, kinds[i], FAR)));
     act_assert_contains (output.out, "removed route");
     g_assert_null (activity_on (load_map (), FAR));
 

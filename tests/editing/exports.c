@@ -134,11 +134,12 @@ test_graphviz_reads_names_as_text (void)
     return;
   }
   act_test_run ("filesrc location=%s ! actparse ! actlearn model=%s ! fakesink",
-                write_fork ("fork.csv"), MODEL);
+                act_test_write_fork ("fork.csv"), MODEL);
   act_model (0, "name", MODEL, "activity", word (load_map ()->activities[0].id), AWKWARD);
   plot ("a.dot");
 
-  Output output = spawn (0, dot, (const char *[]){ "-Tjson", act_test_path ("a.dot"), NULL });
+  ActTestOutput output =
+      act_test_spawn (0, dot, (const char *[]){ "-Tjson", act_test_path ("a.dot"), NULL });
   JsonObject *graph = parse (output.out);
   JsonArray *label = json_object_get_array_member (element (graph, "objects", 0), "_ldraw_");
   JsonObject *text = json_array_get_object_element (label, json_array_get_length (label) - 1);

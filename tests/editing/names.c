@@ -177,7 +177,7 @@ test_a_command_with_a_mistake_changes_nothing (void)
   drive ("gp", 20, ROADS (UP));
   const char *before = act_test_read (MODEL), *id = word (route_on (load_map (), UP)->id);
 
-  Output output = act_model (1, "name", MODEL, "route", id, "Up", "99", "Down");
+  ActTestOutput output = act_model (1, "name", MODEL, "route", id, "Up", "99", "Down");
   act_assert_contains (output.err, "no route \"99\"");
   g_assert_cmpstr (output.out, ==, "");
   act_assert_contains (act_model (1, "name", MODEL, "route", id, "a\nb").err, "one line");

@@ -1,7 +1,7 @@
 /* Small scenes of straight roads, learned by a pipeline and edited with act-model. */
 #pragma once
 #include "core/model/learner.h"
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 /* From (x0, y0) to (x1, y1). */
 typedef struct {

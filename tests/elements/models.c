@@ -4,15 +4,6 @@
 
 #define SCENE "actsimsrc scene=t-crossing num-tracks=12"
 
-static guint64
-tracks_in (const char *path)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ActModel) model = act_model_load (path, &error);
-  g_assert_no_error (error);
-  return act_model_get_map (model)->tracks;
-}
-
 static const char *
 learn_scene (const char *name)
 {
@@ -56,8 +47,8 @@ quit (ActTestRun *run, const char *unused)
 static void
 await_file (ActTestRun *run, const char *path)
 {
-  while (!g_file_test (path, G_FILE_TEST_EXISTS) || tracks_in (path) < 5)
-    g_usleep (1000);
+  act_test_wait_until (g_file_test (path, G_FILE_TEST_EXISTS)
+                       && act_test_count_learned (path) >= 5);
 }
 
 static void
@@ -71,10 +62,10 @@ static void
 test_continues_from_its_file (void)
 {
   const char *path = learn_scene ("model");
-  g_assert_cmpuint (tracks_in (path), ==, 12);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 12);
   ActTestRun *run = act_test_run (SCENE " seed=2 ! actlearn name=it model=%s ! fakesink", path);
   g_assert_cmpuint (act_test_stat (run, "it", "learned"), ==, 12);
-  g_assert_cmpuint (tracks_in (path), ==, 24);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 24);
 }
 
 static void
@@ -102,8 +93,8 @@ test_saves_on_stop_without_eos (void)
                                       "save-interval=0 ! actenc name=enc ! fakesink",
                                       path);
   play_with (run, quit, NULL);
-  g_assert_cmpuint (tracks_in (path), >=, 5);
-  g_assert_cmpuint (tracks_in (path), ==, act_test_stat (run, "it", "learned"));
+  g_assert_cmpuint (act_test_count_learned (path), >=, 5);
+  g_assert_cmpuint (act_test_count_learned (path), ==, act_test_stat (run, "it", "learned"));
 }
 
 static void
@@ -127,7 +118,7 @@ test_saves_what_came_before_a_malformed_row (void)
                     act_test_write ("in", rows), path)
           ->error;
   act_assert_contains (error, ", column 1: an object is missing");
-  g_assert_cmpuint (tracks_in (path), ==, 12);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 12);
 }
 
 static void
@@ -170,8 +161,8 @@ test_learner_changes_file_while_playing (void)
       act_test_prepare (
           SCENE " ! actlearn name=it model=%s ! actclassify ! actenc name=enc ! fakesink", first),
       set_model, second);
-  g_assert_cmpuint (tracks_in (first), ==, 5);
-  g_assert_cmpuint (tracks_in (second), ==, 7);
+  g_assert_cmpuint (act_test_count_learned (first), ==, 5);
+  g_assert_cmpuint (act_test_count_learned (second), ==, 7);
 }
 
 static void

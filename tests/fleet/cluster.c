@@ -87,7 +87,7 @@ wait_for_tracks (const Camera *camera, guint n_tracks)
 {
   const char *path = act_test_path (camera->name);
   act_test_wait_until (g_file_test (path, G_FILE_TEST_EXISTS)
-                       && rig_count_tracks (path) >= n_tracks);
+                       && act_test_count_learned (path) >= n_tracks);
 }
 
 static void

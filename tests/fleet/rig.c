@@ -62,7 +62,7 @@ learn_from_file (const Camera *camera, const char *model)
 void
 rig_assert_learned_once (const Camera *camera)
 {
-  g_assert_cmpuint (rig_count_tracks (act_test_path (camera->name)), ==, camera->n_tracks);
+  g_assert_cmpuint (act_test_count_learned (act_test_path (camera->name)), ==, camera->n_tracks);
   g_assert_cmpuint (act_test_stat (learn_from_file (camera, camera->name), "it", "repeated"), ==,
                     camera->n_tracks);
 }

@@ -1,7 +1,8 @@
 /* What the tests of a fleet share: cameras, whose states are published in parts. */
 #pragma once
+#include "core/model/learner.h"
 #include "tests/brokers/server.h"
-#include "tests/saving/rig.h"
+#include "tests/support/support.h"
 
 /* Its tracks are short. */
 #define RIG_SCENE "t-crossing"

@@ -38,7 +38,7 @@ wait_for_model (const Camera *camera)
 {
   const char *path = act_test_path (camera->name);
   act_test_wait_until (g_file_test (path, G_FILE_TEST_EXISTS)
-                       && rig_count_tracks (path) >= camera->n_tracks);
+                       && act_test_count_learned (path) >= camera->n_tracks);
 }
 
 static void
@@ -155,7 +155,7 @@ test_the_learner_furthest_behind_decides (void)
   act_test_run ("%s ! tee name=t ! queue ! fakesink t. ! queue ! actlearn model=%s ! fakesink",
                 worker, act_test_path ("late"));
   rig_assert_learned_once (&camera);
-  g_assert_cmpuint (rig_count_tracks (act_test_path ("late")), ==, camera.n_tracks);
+  g_assert_cmpuint (act_test_count_learned (act_test_path ("late")), ==, camera.n_tracks);
 }
 
 static void
@@ -178,7 +178,7 @@ test_a_stream_that_is_made_again_is_read_from_its_start (void)
   before.n_tracks += after.n_tracks;
   wait_for_model (&before);
   end_after (run, before.n_lines + after.n_lines);
-  g_assert_cmpuint (rig_count_tracks (act_test_path ("north")), ==, before.n_tracks);
+  g_assert_cmpuint (act_test_count_learned (act_test_path ("north")), ==, before.n_tracks);
 }
 
 static void

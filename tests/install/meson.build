@@ -1,5 +1,5 @@
 programs = ['properties']
-needs = [spawn_dep]
+needs = [support_dep]
 
 # A sanitized library cannot be used by programs that are not.
 if has_typelib

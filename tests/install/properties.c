@@ -1,5 +1,5 @@
 /* gst-inspect-1.0 explains every property of every element. */
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 #define LEAST_WORDS 4
 
@@ -36,7 +36,7 @@ test_properties_are_explained (gconstpointer name)
 {
   g_autoptr (GstElement) element = gst_element_factory_make (name, NULL);
   g_autofree char *inspect = g_find_program_in_path ("gst-inspect-1.0");
-  const char *manual = spawn (0, inspect, (const char *[]){ name, NULL }).out;
+  const char *manual = act_test_spawn (0, inspect, (const char *[]){ name, NULL }).out;
   guint n;
   g_autofree GParamSpec **specs = g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &n);
 
@@ -50,7 +50,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  use_this_build ();
+  act_test_use_this_build ();
   act_test_add_for_elements ("/properties/are-explained", test_properties_are_explained);
   return g_test_run ();
 }

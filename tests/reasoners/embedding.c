@@ -1,5 +1,5 @@
 #include "elements/embed/scene.h"
-#include "tests/reasoners/shell.h"
+#include "tests/support/spawn.h"
 #include <math.h>
 
 /* GStreamer's own scanner could not load a sanitized plugin, and GLib leaks its table of quarks
@@ -12,7 +12,7 @@
 static void
 test_c_example (void)
 {
-  const char *out = shell (0, C_EXAMPLE).out;
+  const char *out = act_test_shell (0, C_EXAMPLE).out;
   act_assert_contains (out, "\"id\":\"car-3\",\"track\":4,\"class\":\"car\",\"name\":\"turned\"");
   g_assert_null (strstr (out, "\"car-4\""));
   g_assert_true (
@@ -22,19 +22,20 @@ test_c_example (void)
 static void
 test_python_example (void)
 {
-  if (!shell_finds ("test -f " LIBRARY "/GstAct-1.0.typelib && /usr/bin/python3 -c 'import gi'"))
+  if (!act_test_finds ("test -f " LIBRARY "/GstAct-1.0.typelib && /usr/bin/python3 -c 'import gi'"))
     return;
-  Output output = shell (0, "GI_TYPELIB_PATH=" LIBRARY " LD_LIBRARY_PATH=" LIBRARY
-                            " pipelines/embedding/observe.py");
-  g_assert_cmpstr (output.out, ==, shell (0, C_EXAMPLE).out);
+  ActTestOutput output = act_test_shell (0, "GI_TYPELIB_PATH=" LIBRARY " LD_LIBRARY_PATH=" LIBRARY
+                                            " pipelines/embedding/observe.py");
+  g_assert_cmpstr (output.out, ==, act_test_shell (0, C_EXAMPLE).out);
 }
 
 static void
 test_python_is_clean (void)
 {
-  if (shell_finds ("test -f " LIBRARY
-                   "/GstAct-1.0.typelib && command -v flake8 && command -v mypy"))
-    shell (0, "cd pipelines/embedding && flake8 >&2 && mypy --strict --cache-dir=/dev/null . >&2");
+  if (act_test_finds ("test -f " LIBRARY
+                      "/GstAct-1.0.typelib && command -v flake8 && command -v mypy"))
+    act_test_shell (
+        0, "cd pipelines/embedding && flake8 >&2 && mypy --strict --cache-dir=/dev/null . >&2");
 }
 
 static void

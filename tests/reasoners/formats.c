@@ -1,6 +1,6 @@
 #include "core/io/event-types.h"
 #include "core/io/writer.h"
-#include "tests/reasoners/shell.h"
+#include "tests/reasoners/rows.h"
 #include <math.h>
 
 static gboolean

@@ -1,7 +1,2 @@
 programs = ['policies', 'formats', 'readers', 'embedding']
-needs = [
-  spawn_dep,
-  embed_dep,
-  declare_dependency(
-    link_with: static_library('shell', 'shell.c', dependencies: spawn_dep)),
-]
+needs = [embed_dep, declare_dependency(sources: 'rows.c', dependencies: support_dep)]

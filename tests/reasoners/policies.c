@@ -1,6 +1,6 @@
 #include "core/io/snapshots.h"
 #include "core/track/coast.h"
-#include "tests/reasoners/shell.h"
+#include "tests/reasoners/rows.h"
 #include <math.h>
 
 #define EAST "! actreason rules=\"constraint east = P(x > -5)\""

@@ -1,7 +1,7 @@
 /* Real output, given to the real programs that are meant to read it. */
 #include "core/io/encoder.h"
 #include "core/track/tracker.h"
-#include "tests/reasoners/shell.h"
+#include "tests/reasoners/rows.h"
 
 #define SAMPLES 25 /* of each type from each run, as the validator is slow */
 #define CLINGO_DONE 30
@@ -24,7 +24,7 @@ can_launch (void)
   g_test_skip ("gst-launch-1.0 is not sanitized");
   return FALSE;
 #else
-  return shell_finds ("command -v gst-launch-1.0");
+  return act_test_finds ("command -v gst-launch-1.0");
 #endif
 }
 
@@ -32,26 +32,30 @@ can_launch (void)
 static void
 test_chronicle_from_a_live_pipe (void)
 {
-  if (!can_launch () || !shell_finds ("command -v swipl"))
+  if (!can_launch () || !act_test_finds ("command -v swipl"))
     return;
   const char *answered = act_test_path ("answered");
-  Output output = shell (0,
-                         "mkfifo %s && { sed '/^24,/,$d' pipelines/reasoners/yard.csv; cat %s; } "
-                         "| timeout 60 pipelines/reasoners/run prolog - | { head -1; : >%s; }",
-                         answered, answered, answered);
+  ActTestOutput output =
+      act_test_shell (0,
+                      "mkfifo %s && { sed '/^24,/,$d' pipelines/reasoners/yard.csv; cat %s; } "
+                      "| timeout 60 pipelines/reasoners/run prolog - | { head -1; : >%s; }",
+                      answered, answered, answered);
   g_assert_cmpstr (output.out, ==, "delivery(\"van\",\"ann\",9000,21000).\n");
-  g_assert_cmpstr (shell (0, "pipelines/reasoners/run prolog").out, ==, output.out);
+  g_assert_cmpstr (act_test_shell (0, "pipelines/reasoners/run prolog").out, ==, output.out);
   g_assert_cmpstr (
-      shell (0, "grep -v ann pipelines/reasoners/yard.csv | pipelines/reasoners/run prolog -").out,
+      act_test_shell (0,
+                      "grep -v ann pipelines/reasoners/yard.csv | pipelines/reasoners/run prolog -")
+          .out,
       ==, "");
 }
 
 static void
 test_clingo_finds_the_stranger (void)
 {
-  if (!can_launch () || !shell_finds ("command -v clingo"))
+  if (!can_launch () || !act_test_finds ("command -v clingo"))
     return;
-  Output output = shell (0, "pipelines/reasoners/run clingo | tr ' ' '\\n' | grep '(' | sort");
+  ActTestOutput output =
+      act_test_shell (0, "pipelines/reasoners/run clingo | tr ' ' '\\n' | grep '(' | sort");
   g_assert_cmpstr (output.out, ==, "came_with(\"ann\",\"van\")\nstranger(\"bob\")\n");
 }
 
@@ -67,29 +71,31 @@ simulate (guint tracks, const char *settings)
 static void
 test_both_read_every_fact (void)
 {
-  if (!shell_finds ("command -v swipl && command -v clingo"))
+  if (!act_test_finds ("command -v swipl && command -v clingo"))
     return;
   const char *path = act_test_write ("facts.pl", simulate (12, "format=prolog period=4"));
-  const char *lines = shell (0, "wc -l <%s", path).out;
-  Output swipl = shell (
+  const char *lines = act_test_shell (0, "wc -l <%s", path).out;
+  ActTestOutput swipl = act_test_shell (
       0, "swipl -q -g 'aggregate_all(count, happensAt(_, _), N), writeln(N)' -t halt %s", path);
   g_assert_cmpstr (swipl.err, ==, "");
   g_assert_cmpstr (swipl.out, ==, lines);
-  g_assert_cmpstr (shell (CLINGO_DONE, "clingo --quiet=2 --models=0 %s", path).err, ==, "");
+  g_assert_cmpstr (act_test_shell (CLINGO_DONE, "clingo --quiet=2 --models=0 %s", path).err, ==,
+                   "");
 }
 
 static void
 test_both_keep_text (void)
 {
-  if (!shell_finds ("command -v swipl && command -v clingo"))
+  if (!act_test_finds ("command -v swipl && command -v clingo"))
     return;
   const char *path = act_test_write (
       "facts.pl", encode_rows ("t,id,x,y,class\n0,\"å\"\"),0). \\%\",0,0,not\n0,X,0,0,Big Car\n",
                                "", "format=prolog types=track-start"));
   const char *print = "forall(happensAt(track_start(O, C), _), format(\"~s/~s~n\", [O, C]))";
-  g_assert_cmpstr (shell (0, "LC_ALL=C.UTF-8 swipl -q -g '%s' -t halt %s", print, path).out, ==,
-                   "å\"),0). \\%/not\nX/Big Car\n");
-  g_assert_cmpstr (shell (0, "clingo --text %s", path).out, ==, act_test_read (path));
+  g_assert_cmpstr (
+      act_test_shell (0, "LC_ALL=C.UTF-8 swipl -q -g '%s' -t halt %s", print, path).out, ==,
+      "å\"),0). \\%/not\nX/Big Car\n");
+  g_assert_cmpstr (act_test_shell (0, "clingo --text %s", path).out, ==, act_test_read (path));
 }
 
 /* Adds lines of each type, spread over @text. Returns: the types that it has */
@@ -137,14 +143,14 @@ validate (int status, const char *array)
   g_autofree char *path = g_test_build_filename (G_TEST_DIST, "docs", "events.schema.json", NULL);
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
   g_autofree char *schema = g_strdup_printf ("{\"items\": {\"$ref\": \"%s\"}}", uri);
-  shell (status, "/usr/bin/python3 -m jsonschema -i %s %s", act_test_write ("events.json", array),
-         act_test_write ("schema.json", schema));
+  act_test_shell (status, "/usr/bin/python3 -m jsonschema -i %s %s",
+                  act_test_write ("events.json", array), act_test_write ("schema.json", schema));
 }
 
 static void
 test_schema (void)
 {
-  if (!shell_finds ("/usr/bin/python3 -c 'import jsonschema'"))
+  if (!act_test_finds ("/usr/bin/python3 -c 'import jsonschema'"))
     return;
   g_autoptr (GString) array = g_string_new (NULL);
   ActEventType seen = sample (array, simulate (120, "policy=changes")) | sample_camera (array);

@@ -1,8 +1,8 @@
 /* Results depend neither on the locale nor, beyond rounding, on the build of OpenBLAS. Programs are
  * run as a user would, since both are chosen as a process starts. */
 #include "core/math/linear.h"
-#include "tests/reasoners/shell.h"
 #include "tests/robustness/rig.h"
+#include "tests/support/spawn.h"
 #include <math.h>
 
 /* Events print four or more digits, and the last may differ. */
@@ -18,8 +18,9 @@ run_job (const char *job, const char *name, const char *variables)
 {
   const char *folder = act_test_path (name);
 
-  shell (0, "mkdir '%s' && env -C '%s' %s PATH=\"$G_TEST_BUILDDIR/tools:$PATH\" \"$PWD/%s\" '%s'",
-         folder, folder, variables, job, rig_write_rows (60, 0.1));
+  act_test_shell (
+      0, "mkdir '%s' && env -C '%s' %s PATH=\"$G_TEST_BUILDDIR/tools:$PATH\" \"$PWD/%s\" '%s'",
+      folder, folder, variables, job, rig_write_rows (60, 0.1));
   return folder;
 }
 
@@ -31,13 +32,13 @@ test_locale (gconstpointer name)
   g_autofree char *variables =
       g_strdup_printf ("LOCPATH='%s' LC_ALL=%s.UTF-8", locales, (const char *) name);
 
-  if (!shell_finds ("ls /usr/share/i18n/locales/de_DE"))
+  if (!act_test_finds ("ls /usr/share/i18n/locales/de_DE"))
     return;
-  shell (0, "mkdir '%s' && localedef -i %s -f UTF-8 '%s/%s.UTF-8'", locales, (const char *) name,
-         locales, (const char *) name);
-  g_assert_cmpstr (shell (0, "%s locale decimal_point", variables).out, ==, ",\n");
-  shell (0, "diff -rq '%s' '%s' >&2", run_job (job, "plain", "LC_ALL=C.UTF-8"),
-         run_job (job, "local", variables));
+  act_test_shell (0, "mkdir '%s' && localedef -i %s -f UTF-8 '%s/%s.UTF-8'", locales,
+                  (const char *) name, locales, (const char *) name);
+  g_assert_cmpstr (act_test_shell (0, "%s locale decimal_point", variables).out, ==, ",\n");
+  act_test_shell (0, "diff -rq '%s' '%s' >&2", run_job (job, "plain", "LC_ALL=C.UTF-8"),
+                  run_job (job, "local", variables));
 }
 
 /* The texts must be the same, but for the last digits of their numbers. */
@@ -68,8 +69,9 @@ learn_at_once (guint n, const char *variables)
                             " actsimsrc scene=t-crossing num-tracks=60 ! actlearn ! actclassify "
                             "! actpredict ! actenc ! filesink location=%u.jsonl",
                             i);
-  shell (0, "cd '%s' && %s gst-launch-1.0 -q %s && diff -q --from-file=0.jsonl *.jsonl >&2",
-         act_test_path (""), variables, line->str);
+  act_test_shell (0,
+                  "cd '%s' && %s gst-launch-1.0 -q %s && diff -q --from-file=0.jsonl *.jsonl >&2",
+                  act_test_path (""), variables, line->str);
   return act_test_read (act_test_path ("0.jsonl"));
 }
 
@@ -87,7 +89,7 @@ static char *
 find_serial_openblas (void)
 {
   const char *find = "find \"$G_TEST_BUILDDIR/libopenblas0-serial\" -name openblas-serial | grep .";
-  return shell_finds (find) ? g_strchomp (g_strdup (shell (0, "%s", find).out)) : NULL;
+  return act_test_finds (find) ? g_strchomp (g_strdup (act_test_shell (0, "%s", find).out)) : NULL;
 }
 
 static void
@@ -99,8 +101,9 @@ test_serial_openblas (void)
   g_autofree char *variables = g_strdup_printf ("LD_LIBRARY_PATH='%s'", folder);
   const char *usual = learn_at_once (1, "");
 
-  act_assert_contains (shell (0, "%s ldd \"$G_TEST_BUILDDIR/core/libactivity.so\"", variables).out,
-                       "openblas-serial/libopenblas");
+  act_assert_contains (
+      act_test_shell (0, "%s ldd \"$G_TEST_BUILDDIR/core/libactivity.so\"", variables).out,
+      "openblas-serial/libopenblas");
   assert_same_but_for_rounding (learn_at_once (N_THREADS, variables), usual);
 }
 
@@ -144,7 +147,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  use_this_build ();
+  act_test_use_this_build ();
   g_test_add_data_func ("/locale/german", "de_DE", test_locale);
   g_test_add_data_func ("/locale/turkish", "tr_TR", test_locale);
   g_test_add_data_func ("/openblas/threads", "OPENBLAS_NUM_THREADS=2", test_openblas_settings);

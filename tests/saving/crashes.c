@@ -71,7 +71,7 @@ test_a_kill_while_saving_leaves_the_old_model_or_the_new (void)
       tracks = 0;
     gboolean caught;
     guint64 saved = tracks + kill_while_saving (path, round << 16, &caught);
-    tracks = rig_count_tracks (path);
+    tracks = act_test_count_learned (path);
     g_assert_true (tracks == saved || (caught && tracks == saved + 1));
     const char *files = rig_list_beside (path);
     if (!g_str_equal (files, "model"))
@@ -99,12 +99,12 @@ test_termination_keeps_what_was_saved_periodically (void)
     g_usleep (G_TIME_SPAN_MINUTE);
     _exit (1);
   }
-  while (rig_count_tracks (path) < 7)
+  while (act_test_count_learned (path) < 7)
     g_assert_cmpint (waitpid (child, NULL, WNOHANG), ==, 0);
   g_assert_null (act_learner_open_to_edit (path, NULL));
   kill_child (child, SIGTERM);
   rig_learn_into (path, 3, 1);
-  g_assert_cmpuint (rig_count_tracks (path), ==, 8);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 8);
 }
 
 int

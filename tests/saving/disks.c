@@ -69,7 +69,7 @@ test_a_full_disk_fails_the_run_and_keeps_the_old_model (void)
   fill_disk ();
   ActTestRun *run = act_test_try (LEARN, path, "");
   act_assert_contains (run->error, "No space left");
-  g_assert_cmpuint (rig_count_tracks (path), ==, 3);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 3);
   g_assert_cmpstr (rig_list_beside (path), ==, "filler model");
 }
 
@@ -84,15 +84,13 @@ test_learning_outlasts_a_disk_that_is_full_for_a_while (void)
   g_assert_true (act_learner_start_saving (learner, 0.01, NULL));
   rig_teach (learner, 2, 4);
   g_autoptr (GError) warning = NULL;
-  while (!(warning = act_learner_take_warning (learner)))
-    g_usleep (G_TIME_SPAN_MILLISECOND);
+  act_test_wait_until ((warning = act_learner_take_warning (learner)));
   act_assert_contains (warning->message, "No space left");
   rig_teach (learner, 3, 4);
-  g_assert_cmpuint (rig_count_tracks (path), ==, 3);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 3);
 
   g_unlink (act_test_path ("disk/filler"));
-  while (rig_count_tracks (path) < 11)
-    g_usleep (G_TIME_SPAN_MILLISECOND);
+  act_test_wait_until (act_test_count_learned (path) >= 11);
   g_assert_null (act_learner_take_warning (learner));
 }
 
@@ -109,7 +107,7 @@ test_a_read_only_folder_serves_only_a_frozen_learner (void)
     act_assert_contains (run->error, "Read-only file system");
   }
   act_test_run (LEARN, path, "frozen=true");
-  g_assert_cmpuint (rig_count_tracks (path), ==, 3);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 3);
 }
 
 int

@@ -28,7 +28,7 @@ test_second_learner_is_refused_by_any_name (gconstpointer exists)
   }
   g_clear_object (&first);
   act_test_run (LEARN, 9, path, "");
-  g_assert_cmpuint (rig_count_tracks (path), ==, exists ? 20 : 15);
+  g_assert_cmpuint (act_test_count_learned (path), ==, exists ? 20 : 15);
   g_assert_true (g_file_test (act_test_path ("link"), G_FILE_TEST_IS_SYMLINK));
   g_assert_cmpstr (rig_list_beside (path), ==, "here link model");
 }
@@ -69,7 +69,7 @@ test_a_stopped_element_lets_go (void)
   act_test_run (LEARN, 2, path, "");
   g_object_set (act_test_element (first, "it"), "method", "gp", NULL);
   act_test_succeeded (act_test_play (first));
-  g_assert_cmpuint (rig_count_tracks (path), ==, 10);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 10);
 }
 
 static void
@@ -119,7 +119,7 @@ test_a_changed_file_is_left_and_the_model_rescued (gconstpointer in_place)
   act_assert_contains (warning->message, "a.rescued-2.actmodel");
   g_assert_null (act_learner_take_warning (learner));
   g_assert_true (g_str_equal (act_test_read (path), edited->str));
-  g_assert_cmpuint (rig_count_tracks (act_test_path ("a.rescued-2.actmodel")), ==, 15);
+  g_assert_cmpuint (act_test_count_learned (act_test_path ("a.rescued-2.actmodel")), ==, 15);
   g_assert_cmpstr (rig_list_beside (path), ==,
                    "a.actmodel a.rescued-1.actmodel a.rescued-2.actmodel");
 }
@@ -136,7 +136,7 @@ test_an_equal_copy_or_a_removal_is_no_change (void)
   g_unlink (path);
   rig_teach (learner, 3, 5);
   g_assert_true (act_learner_save (learner, NULL));
-  g_assert_cmpuint (rig_count_tracks (path), ==, 15);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 15);
   g_assert_cmpstr (rig_list_beside (path), ==, "model");
 }
 
@@ -151,8 +151,8 @@ test_a_copy_that_another_has_taken_is_left (void)
   rig_teach (first, 2, 3);
   rig_teach (second, 3, 4);
   g_assert_true (act_learner_save (first, NULL) && act_learner_save (second, NULL));
-  g_assert_cmpuint (rig_count_tracks (act_test_path ("model.rescued-1")), ==, 8);
-  g_assert_cmpuint (rig_count_tracks (path), ==, 9);
+  g_assert_cmpuint (act_test_count_learned (act_test_path ("model.rescued-1")), ==, 8);
+  g_assert_cmpuint (act_test_count_learned (path), ==, 9);
 }
 
 static void

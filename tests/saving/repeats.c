@@ -47,7 +47,7 @@ learn (Export export, const char *settings)
 static void
 assert_learned (guint64 tracks)
 {
-  g_assert_cmpuint (rig_count_tracks (act_test_path ("model")), ==, tracks);
+  g_assert_cmpuint (act_test_count_learned (act_test_path ("model")), ==, tracks);
 }
 
 static void

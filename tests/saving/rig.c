@@ -27,15 +27,6 @@ rig_learn_into (const char *path, guint seed, guint n_tracks)
   g_assert_true (act_learner_save (learner, NULL));
 }
 
-guint64
-rig_count_tracks (const char *path)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ActModel) model = act_model_load (path, &error);
-  g_assert_no_error (error);
-  return act_model_get_map (model)->tracks;
-}
-
 static int
 compare_names (gconstpointer a, gconstpointer b)
 {

@@ -12,9 +12,6 @@ void rig_teach (ActLearner *learner, guint seed, guint n_tracks);
 /* Holds @path, teaches it, saves it and lets it go. */
 void rig_learn_into (const char *path, guint seed, guint n_tracks);
 
-/* Returns: how many tracks the model in @path has learned, which must open */
-guint64 rig_count_tracks (const char *path);
-
 /* Returns: the sorted names in the folder of @path, with spaces between, until the end of the test
  */
 const char *rig_list_beside (const char *path);

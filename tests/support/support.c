@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include "core/model/learner.h"
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 
@@ -105,6 +106,32 @@ act_test_read (const char *path)
   char *text;
   g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
   return keep (text);
+}
+
+const char *
+act_test_write_fork (const char *name)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) text = g_string_new ("t,id,x,y\n");
+
+  for (int track = 0; track < 40; track++) {
+    int offset = g_rand_int_range (random, -10, 11);
+    for (int step = 0; step <= 40; step++) {
+      int north = track % 4 == 3 ? MAX (step - 20, 0) : 0;
+      g_string_append_printf (text, "%d,%d,%d,%d\n", 60 * track + step, track,
+                              25 * (step - north) - offset, 25 * north + offset);
+    }
+  }
+  return act_test_write (name, text->str);
+}
+
+guint64
+act_test_count_learned (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ActModel) model = act_model_load (path, &error);
+  g_assert_no_error (error);
+  return act_model_get_map (model)->tracks;
 }
 
 const char *
@@ -251,4 +278,10 @@ act_test_events (const char *text, const char *type)
   }
   g_assert_cmpstr (text, ==, "");
   return events;
+}
+
+double
+act_test_number_at (JsonObject *event, const char *key, guint index)
+{
+  return json_array_get_double_element (json_object_get_array_member (event, key), index);
 }

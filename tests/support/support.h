@@ -22,11 +22,18 @@ act_test_is_ours (const GParamSpec *spec)
 const char *act_test_path (const char *name);
 const char *act_test_write (const char *name, const char *text);
 
+/* Returns: the path of a track file, in which 30 tracks go east along y = 0 and 10 more turn north
+ * half way */
+const char *act_test_write_fork (const char *name);
+
 /* Unzips shared/data/@name.csv.gz from beside the checkout. Without it, skips and returns %NULL. */
 const char *act_test_shared (const char *name);
 
 /* Returns: the contents of the file, until the end of the test */
 const char *act_test_read (const char *path);
+
+/* Returns: the number of tracks that the model file at @path has learned */
+guint64 act_test_count_learned (const char *path);
 
 /* A pipeline, and what came of it. All of it lasts until the end of the test. */
 typedef struct {
@@ -62,6 +69,15 @@ guint64 act_test_stat (ActTestRun *self, const char *name, const char *key);
 /* Returns: (transfer none) (element-type JsonObject): the events of @type in the JSON Lines @text,
  * or all of them if @type is %NULL */
 GPtrArray *act_test_events (const char *text, const char *type);
+
+/* Returns: the number at @index of the array @key of @event */
+double act_test_number_at (JsonObject *event, const char *key, guint index);
+
+/* Polls until @condition holds. A watchdog fails a test that hangs. */
+#define act_test_wait_until(condition)                                                             \
+  for (gint64 watchdog = g_get_monotonic_time () + 2 * G_TIME_SPAN_MINUTE; !(condition);           \
+       g_usleep (5 * G_TIME_SPAN_MILLISECOND))                                                     \
+  g_assert_cmpint (g_get_monotonic_time (), <, watchdog)
 
 /* Fails unless @text, which may be %NULL, holds @part. */
 #define act_assert_contains(text, part)                                                            \

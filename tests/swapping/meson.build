@@ -2,7 +2,4 @@
 shared_module('act-nearest', '../../sdk/example/nearest.c', dependencies: core_dep)
 
 programs = ['methods', 'replacing', 'modules', 'endurance']
-needs = [declare_dependency(sources: 'rig.c', dependencies: support_dep)]
-if get_option('b_sanitize') == 'thread'
-  needs += declare_dependency(sources: 'tsan.c', link_args: '-rdynamic')
-endif
+needs = [declare_dependency(sources: 'rig.c', dependencies: support_dep), tsan_dep]

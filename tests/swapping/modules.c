@@ -1,21 +1,15 @@
 /* Building a learner outside the tree, as docs/writing-a-learner.md says to. */
+#include "tests/support/spawn.h"
 #include "tests/swapping/rig.h"
 
 #define FLAGS "$(pkg-config --cflags --libs gst-activity-core)"
 
 /* Runs @script in the test's folder, which is also the search path. */
 static void
-shell (const char *script)
+build_modules (const char *script)
 {
-  const char *argv[] = { "sh", "-ec", script, NULL }, *folder = act_test_path ("");
-  g_autofree char *uninstalled = g_test_build_filename (G_TEST_BUILT, "meson-uninstalled", NULL);
-  g_auto (GStrv) environment =
-      g_environ_setenv (g_get_environ (), "PKG_CONFIG_PATH", uninstalled, TRUE);
-  int status;
-  g_assert_true (g_spawn_sync (folder, (char **) argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                               NULL, NULL, &status, NULL));
-  g_assert_cmpint (status, ==, 0);
-  g_autofree char *search = g_strconcat ("/no/such/folder::", folder, NULL);
+  act_test_script (script);
+  g_autofree char *search = g_strconcat ("/no/such/folder::", act_test_path (""), NULL);
   g_setenv ("ACT_LEARNER_PATH", search, TRUE);
 }
 
@@ -32,8 +26,8 @@ swap_to (const char *method)
 static void
 test_example_is_built_and_swapped_in (void)
 {
-  shell ("cp \"$G_TEST_SRCDIR/sdk/example/nearest.c\" .\n"
-         "cc -Wall -Werror -shared -fPIC -o libact-nearest.so nearest.c " FLAGS);
+  build_modules ("cp \"$G_TEST_SRCDIR/sdk/example/nearest.c\" .\n"
+                 "cc -Wall -Werror -shared -fPIC -o libact-nearest.so nearest.c " FLAGS);
   ActTestRun *run = swap_to ("nearest");
   g_autoptr (ActLearner) learner = rig_learner (run);
   g_assert_cmpstr (act_learner_get_method (learner), ==, "nearest");
@@ -46,11 +40,11 @@ test_unfit_modules_are_refused (void)
   act_test_write ("libact-text.so", "not a library");
   act_test_write ("module.c", "#include <core/model/module.h>\n"
                               "const ActModule NAME = { VERSION, g_object_get_type };\n");
-  shell ("build () { cc -shared -fPIC -o libact-$1.so -DNAME=$2 -DVERSION=$3 module.c " FLAGS
-         "; }\n"
-         "build future act_module 999\n"
-         "build mute other 0\n"
-         "build alien act_module ACT_MODULE_VERSION");
+  build_modules (
+      "build () { cc -shared -fPIC -o libact-$1.so -DNAME=$2 -DVERSION=$3 module.c " FLAGS "; }\n"
+      "build future act_module 999\n"
+      "build mute other 0\n"
+      "build alien act_module ACT_MODULE_VERSION");
   static const char *const cases[][2] = { { "future", "built for version 999" },
                                           { "mute", "does not export act_module" },
                                           { "alien", "not an ActLearner" },
@@ -68,7 +62,7 @@ test_unfit_modules_are_refused (void)
 static void
 test_installed_headers_stand_alone (void)
 {
-  shell (
+  build_modules (
       "meson install -C \"$G_TEST_BUILDDIR\" --no-rebuild --quiet --destdir \"$PWD\" --tags devel\n"
       "test -n \"$(find . -name gst-activity-core.pc)\"\n"
       "test -n \"$(find . -name gstreamer-act-1.0.pc)\"\n"

@@ -6,11 +6,10 @@
 /* As act_test_init(), and puts the example learner on the search path. */
 void rig_init (int *argc, char ***argv);
 
-#define RIG_OPEN_TRACKS 20
 #define RIG_TRACK_STATES 40
 
 /* Returns: the start of a launch line, whose last element is named "source". Its @n_tracks go
- * east, north and west in turn, with %RIG_OPEN_TRACKS open at once and two frames between starts.
+ * east, north and west in turn, with 20 open at once and two frames between starts.
  * If @named, the first half have those words as their routes. */
 const char *rig_traffic (guint n_tracks, gboolean named);
 

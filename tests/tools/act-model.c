@@ -1,5 +1,5 @@
 #include "core/model/learner.h"
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 /* A learned fork, with the ids of its three activities. */
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
 static Fork
 learn_fork (void)
 {
-  Fork fork = { write_fork ("fork.csv"), act_test_path ("fork.actmodel") };
+  Fork fork = { act_test_write_fork ("fork.csv"), act_test_path ("fork.actmodel") };
   act_test_run ("filesrc location=%s ! actparse ! actlearn model=%s ! fakesink", fork.tracks,
                 fork.model);
   g_autoptr (ActModel) model = act_model_load (fork.model, NULL);
@@ -28,7 +28,7 @@ learn_fork (void)
 
 /* Asserts that line @index of a table of chains has about the odds @p, and ends as @format. */
 static void G_GNUC_PRINTF (4, 5)
-    assert_chain (Output output, guint index, double p, const char *format, ...)
+    assert_chain (ActTestOutput output, guint index, double p, const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
@@ -62,7 +62,7 @@ static void
 test_chains (void)
 {
   Fork fork = learn_fork ();
-  Output likely = act_model (0, "chains", fork.model, fork.stem);
+  ActTestOutput likely = act_model (0, "chains", fork.model, fork.stem);
 
   assert_chain (likely, 1, 0.75, "%s > %s > end", fork.stem, fork.ahead);
   assert_chain (likely, 2, 0.25, "%s > %s > end", fork.stem, fork.turn);

@@ -1,8 +1,8 @@
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 #define run(status, ...)                                                                           \
-  spawn (status, g_test_get_filename (G_TEST_DIST, "pipelines", "run", NULL),                      \
-         (const char *[]){ "--out", act_test_path ("my runs"), __VA_ARGS__, NULL })
+  act_test_spawn (status, g_test_get_filename (G_TEST_DIST, "pipelines", "run", NULL),             \
+                  (const char *[]){ "--out", act_test_path ("my runs"), __VA_ARGS__, NULL })
 
 static const char *
 read_result (const char *name)
@@ -12,7 +12,7 @@ read_result (const char *name)
 }
 
 static void
-assert_ends_with_picture (Output output, const char *name)
+assert_ends_with_picture (ActTestOutput output, const char *name)
 {
   const char *picture = act_test_path (name);
   g_autofree char *ending = g_strconcat (name, "\n", NULL);
@@ -24,7 +24,7 @@ assert_ends_with_picture (Output output, const char *name)
 static void
 test_the_default_is_a_simulated_junction (void)
 {
-  Output output = run (0, NULL);
+  ActTestOutput output = run (0, NULL);
 
   g_assert_true (
       g_regex_match_simple ("Learned \\d\\d activities, \\d\\d routes", output.out, 0, 0));
@@ -37,12 +37,12 @@ test_the_default_is_a_simulated_junction (void)
 static void
 test_a_rerun_starts_afresh_and_overwrites_nothing (void)
 {
-  const char *file = write_fork ("a \"b\"!.csv");
+  const char *file = act_test_write_fork ("a \"b\"!.csv");
   const char *model = act_test_path ("my runs/a--b---1/a--b--.actmodel");
 
   run (0, file);
   g_assert_true (g_file_set_contents (model, "precious", -1, NULL));
-  Output again = run (0, file, "source=north gate", "--flip-y");
+  ActTestOutput again = run (0, file, "source=north gate", "--flip-y");
 
   act_assert_contains (again.out, "from 40 tracks");
   act_assert_contains (again.out, "Made 1640 predictions, and found 0 of 40 tracks abnormal");
@@ -56,7 +56,7 @@ test_settings_reach_their_elements (void)
 {
   const char *rows = act_test_write ("day.csv", "Picture (no.),car,x,y\n0,7,0,0\n50,7,1,0\n");
 
-  spawn (0, "/bin/gzip", (const char *[]){ rows, NULL });
+  act_test_spawn (0, "/bin/gzip", (const char *[]){ rows, NULL });
   run (0, act_test_path ("day.csv.gz"), "fps=25", "columns=frame=Picture (no.),id=car",
        "interval=7", "--all-events");
   act_assert_contains (read_result ("day-1/events.jsonl"), "\"prediction\",\"t\":2,\"id\":\"7\"");
@@ -78,7 +78,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  use_this_build ();
+  act_test_use_this_build ();
   g_test_add_func ("/pipeline/junction", test_the_default_is_a_simulated_junction);
   g_test_add_func ("/pipeline/rerun", test_a_rerun_starts_afresh_and_overwrites_nothing);
   g_test_add_func ("/pipeline/settings", test_settings_reach_their_elements);

@@ -1,10 +1,10 @@
 programs = ['mux', 'overlay', 'pipelines', 'project']
-server_dep = dependency('gstreamer-rtsp-server-1.0', required: false)
-if server_dep.found()
+rtsp_dep = dependency('gstreamer-rtsp-server-1.0', required: false)
+if rtsp_dep.found()
   programs += 'rtsp'
 endif
 needs = [
-  spawn_dep, cairo_dep, server_dep,
+  support_dep, cairo_dep, rtsp_dep,
   declare_dependency(link_with: static_library('video-rig', 'rig.c', dependencies: support_dep)),
 ]
 

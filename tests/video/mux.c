@@ -50,7 +50,7 @@ test_origins_are_converted (void)
                                   act_test_write ("b.csv", "t,id,lat,lon\n1,1,60.01,15\n"));
   JsonObject *second = act_test_events (run->text->str, "state")->pdata[1];
 
-  g_assert_cmpfloat_with_epsilon (element_of (second, "position", 1), 1112, 1);
+  g_assert_cmpfloat_with_epsilon (act_test_number_at (second, "position", 1), 1112, 1);
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (second, "lat"), 60.01, 1e-6);
 }
 

@@ -5,8 +5,8 @@
 static void
 test_a_video_file_gives_events_and_a_video (void)
 {
-  Output output = run_pipeline (0, "run", write_clip ("my \"clip\"!.MP4"), "source=yard",
-                                ("points=" BALL_POINTS), "--out", "runs");
+  ActTestOutput output = run_pipeline (0, "run", write_clip ("my \"clip\"!.MP4"), "source=yard",
+                                       ("points=" BALL_POINTS), "--out", "runs");
   const char *events = act_test_read (act_test_path ("runs/my--clip---1/events.jsonl"));
 
   act_assert_contains (output.out, "my--clip---1/annotated.mp4");
@@ -61,7 +61,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  use_this_build ();
+  act_test_use_this_build ();
   g_test_add_func ("/pipelines/video-file", test_a_video_file_gives_events_and_a_video);
   g_test_add_func ("/pipelines/live", test_a_live_source_is_stopped_cleanly);
   g_test_add_func ("/pipelines/webcam", test_a_webcam_that_fails_is_waited_for);

@@ -55,10 +55,10 @@ test_cars_keep_their_speed_and_route_at_any_rate (void)
                    json_object_get_int_member (ends->pdata[11], "route"));
   for (guint i = 0; i < states->len; i++) {
     double t = fmod (json_object_get_double_member (states->pdata[i], "t"), 100);
-    g_assert_cmpfloat_with_epsilon (element_of (states->pdata[i], "position", 1), 10 + SPEED * t,
-                                    0.2);
+    g_assert_cmpfloat_with_epsilon (act_test_number_at (states->pdata[i], "position", 1),
+                                    10 + SPEED * t, 0.2);
     if (t >= 0.4)
-      g_assert_cmpfloat_with_epsilon (element_of (states->pdata[i], "velocity", 1), SPEED,
+      g_assert_cmpfloat_with_epsilon (act_test_number_at (states->pdata[i], "velocity", 1), SPEED,
                                       0.05 * SPEED);
   }
 }
@@ -114,7 +114,7 @@ test_places_may_be_degrees (void)
 
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (state, "lat"), 60.0005, 1e-6);
   g_assert_cmpfloat_with_epsilon (json_object_get_double_member (state, "lon"), 15.0005, 1e-6);
-  g_assert_cmpfloat_with_epsilon (element_of (state, "position", 1), -55.6, 0.1);
+  g_assert_cmpfloat_with_epsilon (act_test_number_at (state, "position", 1), -55.6, 0.1);
 }
 
 static void

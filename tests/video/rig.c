@@ -53,9 +53,3 @@ count_whole_tracks (const char *text)
   g_assert_cmpuint (g_hash_table_size (open), ==, 0);
   return g_hash_table_size (begun);
 }
-
-double
-element_of (JsonObject *event, const char *key, guint index)
-{
-  return json_array_get_double_element (json_object_get_array_member (event, key), index);
-}

@@ -1,6 +1,6 @@
 /* What the tests of video share. */
 #pragma once
-#include "tests/tools/spawn.h"
+#include "tests/support/spawn.h"
 
 /* A white ball that circles on black, at ten frames a second. It goes on with more caps fields. */
 #define BALL "pattern=ball ! video/x-raw,width=320,height=240,framerate=10/1"
@@ -13,10 +13,10 @@ const char *write_clip (const char *name);
 
 /* Runs pipelines/@name in the test's own folder, and asserts that it exits with @status. */
 #define run_pipeline(status, name, ...)                                                            \
-  spawn (status, "/usr/bin/env",                                                                   \
-         (const char *[]){ "-C", act_test_path (""),                                               \
-                           g_test_get_filename (G_TEST_DIST, "pipelines", name, NULL),             \
-                           __VA_ARGS__, NULL })
+  act_test_spawn (status, "/usr/bin/env",                                                          \
+                  (const char *[]){ "-C", act_test_path (""),                                      \
+                                    g_test_get_filename (G_TEST_DIST, "pipelines", name, NULL),    \
+                                    __VA_ARGS__, NULL })
 
 /* Returns: how many frames the video file at @path decodes to */
 guint count_pictures (const char *path);
@@ -28,6 +28,3 @@ guint count_events (const char *text, const char *type, const char *key, const c
  *
  * Returns: how many there are */
 guint count_whole_tracks (const char *text);
-
-/* Element @index of the array @key. */
-double element_of (JsonObject *event, const char *key, guint index);

@@ -176,7 +176,7 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  use_this_build ();
+  act_test_use_this_build ();
   /* The servers are reached directly, and libproxy aborts under a preloaded ASan. */
   g_setenv ("GIO_USE_PROXY_RESOLVER", "dummy", TRUE);
   g_test_add_func ("/rtsp/lone", test_a_lone_camera_is_reconnected);

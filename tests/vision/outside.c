@@ -1,5 +1,6 @@
 /* Builds a tracker element as another project would, and learns from it. */
 #include "core/model/learner.h"
+#include "tests/support/spawn.h"
 #include "tests/vision/film.h"
 
 #define SIDE 64
@@ -21,19 +22,12 @@ make_streak (guint number, gpointer unused)
 static void
 build (const char *library)
 {
-  const char *script =
-      "export PKG_CONFIG_PATH=\"$G_TEST_BUILDDIR/meson-uninstalled\" && cd \"${1%/*}\""
-      " && cp \"$G_TEST_SRCDIR/tests/vision/spot-tracker.c\" ."
-      " && cc -shared -fPIC -Wall -Werror -o \"$1\" spot-tracker.c"
-      " $(pkg-config --cflags --libs gstreamer-act-1.0 gstreamer-video-1.0)";
-  const char *argv[] = { "sh", "-c", script, "sh", library, NULL };
-  g_autoptr (GError) error = NULL;
-  int status = -1;
-
-  g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status,
-                &error);
-  g_assert_no_error (error);
-  g_assert_cmpint (status, ==, 0);
+  g_autofree char *script =
+      g_strdup_printf ("cp \"$G_TEST_SRCDIR/tests/vision/spot-tracker.c\" .\n"
+                       "cc -shared -fPIC -Wall -Werror -o '%s' spot-tracker.c"
+                       " $(pkg-config --cflags --libs gstreamer-act-1.0 gstreamer-video-1.0)",
+                       library);
+  act_test_script (script);
 }
 
 static void

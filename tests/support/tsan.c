@@ -3,7 +3,7 @@
  * Their locks are futexes and their reference counts are atomics, in libraries that are not
  * instrumented. So each function below stands in front of the real one and declares the ordering
  * that the real one guarantees, on the same address. No race in our own code is suppressed, and
- * endurance.c checks that a real race is still found. Run with G_SLICE=always-malloc. */
+ * swapping/endurance.c checks that a real race is still found. Run with G_SLICE=always-malloc. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
 #include "elements/meta.h"
 #include <dlfcn.h>
