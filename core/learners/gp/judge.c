@@ -22,6 +22,9 @@ enum {
 #define BACKTRACK_COST 30
 #define ROLLING_BACK 0.4
 
+/* The cosine with its line below which an object swerves, and so loses ground too. */
+#define SIDEWAYS 0.5
+
 /* How much of its haste a track renews with each piece of evidence. */
 #define HASTE_RATE 0.25
 
@@ -102,13 +105,13 @@ act_judge_step (ActJudge *self, const ActStep *step, const ActFooting *footing,
   blame[MEASURE_ROUTE] = on_activities ? ACT_REASON_RARE_TRANSITION : blame[MEASURE_PATH];
   blame[MEASURE_DRIFT] =
       on_activities && of[MEASURE_ROUTE] > 1 ? ACT_REASON_RARE_TRANSITION : ACT_REASON_OFF_PATH;
-  blame[MEASURE_BACKTRACK] = ACT_REASON_WRONG_WAY;
   blame[MEASURE_SPEED] = ACT_REASON_SPEED;
   blame[MEASURE_STOP] = ACT_REASON_STOP;
 }
 
-/* A cumulative sum that grows while the object moves against its line, and drains slowly otherwise.
- * One long step counts no more than two short ones, as it may be a single wild observation. */
+/* A cumulative sum that grows while the object moves against its line or across it, and drains
+ * slowly otherwise. One long step counts no more than two short ones, as it may be a single wild
+ * observation. */
 void
 act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double *position,
                         double jitter, gboolean under_way, gboolean waits)
@@ -124,10 +127,14 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
     return;
 
   double at = act_line_project (footing->table, middle, footing->guess->at).at;
-  double against = -act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
+  double along = act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
+  double against = (SIDEWAYS - along) / (1 + SIDEWAYS);
   self->lost = MAX (
       self->lost + MIN (length / footing->spacing, waits ? 0.25 : 0.5) * MAX (against, -0.025), 0);
   self->surprise.of[MEASURE_BACKTRACK] = BACKTRACK_COST * MAX (self->lost - ROLLING_BACK, 0);
+  if (against > 0)
+    self->surprise.blame[MEASURE_BACKTRACK] =
+        along < -SIDEWAYS ? ACT_REASON_WRONG_WAY : ACT_REASON_OFF_PATH;
 }
 
 void
