@@ -31,6 +31,9 @@ enum {
 /* An object may pass the end of its route within one step from this far back. */
 #define END_STATIONS 4
 
+/* It is one observation that does so, which counts for no more than three deviations. */
+#define MAX_OVERRUN 9
+
 /* Chance can leave this many tracks of a class out of a route's members, or too few to be seen. */
 #define CHANCE_MISSING 8
 
@@ -44,7 +47,7 @@ overrun (const ActLine *table, double at, const double *position)
   double end = act_line_end (table);
   double beyond = MAX (act_line_project (table, position, at).at - end, 0) * table->spacing;
   double slack = act_line_nearest (table, end)[ACT_POSITION_VARIANCE] + pow (table->spacing / 4, 2);
-  return MIN (beyond * beyond / slack, 16);
+  return MIN (beyond * beyond / slack, MAX_OVERRUN);
 }
 
 /* Noise averages out of a drift, so it counts for more than a single offset. Going on past the end
