@@ -18,6 +18,9 @@
 #define OFFSET_SCALE 0.4
 #define OFFSET_KNOTS 24
 
+/* However wide a model says that paces are, none is drawn that times could not hold. */
+#define MAX_LOG_PACE 10.0
+
 typedef struct {
   ActTraffic traffic;
   ActModel *model;
@@ -140,7 +143,9 @@ next_trip (ActTraffic *traffic, GRand *random)
   g_autoptr (GArray) owner = way.points;
   g_autoptr (ActPath) offsets = draw_offsets (self->offsets, random);
   const ActMapPoint *points = &g_array_index (owner, ActMapPoint, 0);
-  double pace = exp (way.pace_deviation * act_random_normal (random)), stood = 0;
+  double pace = exp (fmax (-MAX_LOG_PACE,
+                           fmin (way.pace_deviation * act_random_normal (random), MAX_LOG_PACE))),
+         stood = 0;
   ActPath *path = act_path_new (2 * owner->len, self->map->axes, 0);
 
   path->n = 0;

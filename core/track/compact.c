@@ -129,8 +129,10 @@ read_steps (ActPath *self, ActJsonReader *json, JsonObject *object, guint length
   act_json_get_numbers (json, object, "steps", -MAX_STEPS, MAX_STEPS, steps, length);
   place (self, 0, &counts);
   for (guint i = 1; i < self->n; i++) {
-    for (guint k = 0; k <= self->axes; k++)
-      counts.of[k] += *step++;
+    for (guint k = 0; k <= self->axes; k++, step++) {
+      act_json_require (json, *step == rint (*step), "a step of a path is not a whole number");
+      counts.of[k] += *step;
+    }
     place (self, i, &counts);
     act_json_require (json, self->samples[i].t > self->samples[i - 1].t,
                       "the times of a path do not rise");

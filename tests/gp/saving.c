@@ -139,6 +139,33 @@ test_options_are_kept (void)
   g_assert_cmpuint (max_paths, ==, 50);
 }
 
+/* The first track fixes the origin that the others are measured from. */
+static void
+test_a_far_first_track_spoils_nothing (gconstpointer method)
+{
+  const double distances[] = { 1e9, 3e11, 9e14 };
+  for (guint d = 0; d < G_N_ELEMENTS (distances); d++) {
+    const char *path = act_test_path ("far");
+    g_remove (path);
+    g_autoptr (GError) error = NULL;
+    g_autoptr (Rig) rig = rig_new (NULL, NULL, 1);
+    g_object_unref (rig->learner);
+    rig->learner = act_learner_open (path, method, NULL, NULL);
+    rig->shift[0] = distances[d];
+    rig_drive (rig, (Drive){ &roads[0] });
+    rig->shift[0] = 0;
+    rig_restart (rig, 2);
+    rig_repeat (rig, (Drive){ &roads[1] }, 8);
+    g_assert_true (act_learner_save (rig->learner, NULL));
+
+    g_autoptr (ActModel) model = act_model_load (path, &error);
+    g_assert_no_error (error);
+    const ActMap *map = act_model_get_map (model);
+    const ActMapZone *exit = &map->zones[map->n_zones - 1];
+    g_assert_cmpfloat (ABS (exit->centre[0] - 50) + ABS (exit->centre[1] - 50), <, 2);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -149,5 +176,8 @@ main (int argc, char **argv)
   g_test_add_func ("/saving/unusable-files", test_unusable_files_are_refused_with_the_cause);
   g_test_add_func ("/saving/damage", test_damage_is_refused_or_harmless);
   g_test_add_func ("/saving/options-are-kept", test_options_are_kept);
+  g_test_add_data_func ("/saving/far-first-track/gp", "gp", test_a_far_first_track_spoils_nothing);
+  g_test_add_data_func ("/saving/far-first-track/ahmm", "ahmm",
+                        test_a_far_first_track_spoils_nothing);
   return g_test_run ();
 }

@@ -10,6 +10,9 @@
 #define DRIFT 0.04
 #define MEANDER 2.0
 
+/* A remembered path keeps its shape only if its extent is this share of its distance from zero. */
+#define RESOLVABLE 0x1p-32
+
 #define STANDING_SAMPLES 32
 
 /* Grid steps across the first track. No power of two, lest rounding pick the level of its marks. */
@@ -90,7 +93,8 @@ goes_somewhere (const ActSketch *self, const ActPath *path, const ActShape *shap
   const ActSample *samples = path->samples;
   double length = 0;
 
-  if (!act_path_travels (path) || !isnormal (shape->step * shape->step))
+  if (!act_path_travels (path) || !isnormal (shape->step * shape->step)
+      || shape->extent < RESOLVABLE * sqrt (act_squared_length (shape->points[0])))
     return FALSE;
   if (shape->extent > DRIFT * self->extent)
     return TRUE;

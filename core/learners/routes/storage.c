@@ -11,7 +11,7 @@
 #define MAX_VALUE 1e100
 #define MAX_COUNT 0x1p52
 #define MAX_ID (G_MAXUINT / 2)
-#define MAX_LEVEL 700
+#define MAX_LEVEL 2100 /* the exponents of two doubles differ by less */
 #define MAX_ITEMS (1 << 20)
 
 enum {
@@ -35,7 +35,7 @@ write_traces (const ActBundle *bundle, ActJsonWriter *json, guint axes)
     for (guint m = 0; m < ACT_MARKS; m++)
       for (guint a = 0; a < axes; a++)
         act_json_put_integer (json, NULL,
-                              (gint64) trace->marks[m][a] - (m > 0 ? trace->marks[m - 1][a] : 0));
+                              trace->marks[m][a] - (m > 0 ? trace->marks[m - 1][a] : 0));
     serial = trace->serial;
   }
   act_json_end_array (json);
@@ -132,7 +132,8 @@ decode_trace (const Reading *self, const double *row, guint64 before)
   if (!act_json_require (self->json,
                          row[SERIAL] >= 1
                              && (double) before + row[SERIAL] <= (double) self->sketch->tracks
-                             && ABS (row[LEVEL]) <= MAX_LEVEL,
+                             && ABS (row[LEVEL]) <= MAX_LEVEL
+                             && ldexp (self->sketch->scale.grid, (int) row[LEVEL]) <= MAX_VALUE,
                          "a trace is out of range"))
     return trace;
   trace.serial = before + (guint64) row[SERIAL];
@@ -141,8 +142,8 @@ decode_trace (const Reading *self, const double *row, guint64 before)
     double mark = 0;
     for (guint m = 0; m < ACT_MARKS; m++) {
       mark += row[MARKS + m * axes + a];
-      if (act_json_require (self->json, ABS (mark) <= G_MAXINT32, "a mark is out of range"))
-        trace.marks[m][a] = (gint32) mark;
+      if (act_json_require (self->json, ABS (mark) <= MAX_COUNT, "a mark is out of range"))
+        trace.marks[m][a] = (gint64) mark;
     }
   }
   return trace;

@@ -5,7 +5,7 @@
 #define RESOLUTION 512
 
 /* Marks stay within this many steps of the origin. */
-#define MAX_STEPS 0x1p28
+#define MAX_STEPS 0x1p48
 
 ActTrace
 act_trace_make (guint64 serial, const ActShape *shape, const ActScale *scale)
@@ -18,7 +18,7 @@ act_trace_make (guint64 serial, const ActShape *shape, const ActScale *scale)
   for (guint m = 0; m < ACT_MARKS; m++) {
     const double *point = shape->points[(guint) (m * ACT_MARK_SPACING)];
     for (guint a = 0; a < scale->axes; a++)
-      self.marks[m][a] = (gint32) rint ((point[a] - scale->origin[a]) / unit);
+      self.marks[m][a] = (gint64) rint ((point[a] - scale->origin[a]) / unit);
   }
   return self;
 }
@@ -46,5 +46,5 @@ act_trace_get_marks (const ActTrace *self, const ActScale *scale,
 
   for (guint m = 0; m < ACT_MARKS; m++)
     for (guint a = 0; a < ACT_MAX_AXES; a++)
-      marks[m][a] = scale->origin[a] + self->marks[m][a] * unit;
+      marks[m][a] = scale->origin[a] + (double) self->marks[m][a] * unit;
 }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   guint64 serial; /* of the track, among all that were added */
   int level;      /* marks are rounded to the scene's grid times two to this power */
-  gint32 marks[ACT_MARKS][ACT_MAX_AXES];
+  gint64 marks[ACT_MARKS][ACT_MAX_AXES];
   ActPath *path;   /* compact; %NULL unless it is a member */
   ActShape *shape; /* of `path` */
 } ActTrace;
