@@ -282,12 +282,11 @@ finish (GstActFilter *filter, GError **error)
 static void
 note_position (GstActLearn *self, GstEvent *event)
 {
-  guint64 from, to;
-  const char *source = gst_act_position_event_parse (event, &from, &to);
-  if (!source)
+  ActReach reach;
+  if (!gst_act_position_event_parse (event, &reach))
     return;
   LOCKED (self);
-  act_learner_reach (self->learner, source, from, to);
+  act_learner_reach (self->learner, &reach);
 }
 
 static gboolean

@@ -2,9 +2,10 @@
 
 /* Rows are held on their way here: to complete an instant, to be put in order, to confirm a clock
  * reset, or to see whether they continue a broken track. So a position counts as passed only after
- * this many instants, and then this much more data time. Too much only lengthens a replay. */
+ * this many instants, and then this much more data time than is asked for. Too much only
+ * lengthens a replay. */
 #define HELD_INSTANTS 16
-#define HELD_TIME (10 * ACT_SECOND)
+#define HELD_SECONDS 10
 
 /* Stands for several sources in one stream, whose positions say nothing of each other's tracks. */
 #define MIXED ""
@@ -18,6 +19,7 @@ struct _ActTally {
   guint64 passed; /* no track that starts from now on has a row before this */
   struct {
     guint64 position; /* the next to be passed, or 0 */
+    double held;      /* seconds */
     guint instants;   /* since it was reached */
     gint64 since;     /* the time of the last of the held instants */
   } next;
@@ -52,15 +54,15 @@ act_tally_free (ActTally *self)
 }
 
 void
-act_tally_reach (ActTally *self, const char *source, guint64 from, guint64 to)
+act_tally_reach (ActTally *self, const ActReach *reach)
 {
   if (!self->source)
-    self->passed = from;
-  self->source =
-      g_intern_string (!self->source || g_str_equal (self->source, source) ? source : MIXED);
-  self->reached = to;
+    self->passed = reach->from;
+  gboolean alone = !self->source || g_str_equal (self->source, reach->source);
+  self->source = g_intern_string (alone ? reach->source : MIXED);
+  self->reached = reach->to;
   if (self->next.position == 0)
-    self->next = (typeof (self->next)){ from };
+    self->next = (typeof (self->next)){ reach->from, HELD_SECONDS + reach->held };
 }
 
 void
@@ -78,7 +80,7 @@ act_tally_advance (ActTally *self, gint64 time)
   if (self->next.instants < HELD_INSTANTS) {
     self->next.instants++;
     self->next.since = time;
-  } else if ((guint64) time - self->next.since > HELD_TIME) {
+  } else if ((double) ((guint64) time - self->next.since) > self->next.held * ACT_SECOND) {
     self->passed = self->next.position;
     self->next.position = 0;
   }

@@ -21,14 +21,20 @@ typedef struct {
   ActBookmark bookmark; /* once it is learned */
 } ActReceipt;
 
+/* Says that what `source` holds from position `from` to `to` is about to be parsed. */
+typedef struct {
+  const char *source;
+  guint64 from, to;
+  double held; /* seconds of data time for which its rows will wait for late ones */
+} ActReach;
+
 /* Follows the frames of a stream, to make out their receipts. */
 typedef struct _ActTally ActTally;
 
 ActTally *act_tally_new (void);
 void act_tally_free (ActTally *self);
 
-/* Says that what @source holds from position @from to @to is about to be parsed. */
-void act_tally_reach (ActTally *self, const char *source, guint64 from, guint64 to);
+void act_tally_reach (ActTally *self, const ActReach *reach);
 
 /* Call it for each frame, and then act_tally_note() for each of its events. */
 void act_tally_advance (ActTally *self, gint64 time);

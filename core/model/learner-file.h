@@ -1,5 +1,6 @@
 /* How a learner keeps its file, which one learner holds at a time, and its place in a source. */
 #pragma once
+#include "core/model/bookmark.h"
 #include "core/model/learner.h"
 G_BEGIN_DECLS
 
@@ -28,8 +29,7 @@ void act_learner_stop_saving (ActLearner *self);
  * Returns: where it must begin for every unlearned track to come whole, or 0 for its start */
 guint64 act_learner_resume (ActLearner *self, const char *source);
 
-/* Says that what @source holds from position @from to @to is on its way. */
-void act_learner_reach (ActLearner *self, const char *source, guint64 from, guint64 to);
+void act_learner_reach (ActLearner *self, const ActReach *reach);
 
 /* Returns: (transfer full) (nullable): the oldest mishap that did not stop the learner, such as a
  * periodic save that failed. Each has also been logged. */

@@ -185,11 +185,11 @@ act_learner_resume (ActLearner *self, const char *source)
 }
 
 void
-act_learner_reach (ActLearner *self, const char *source, guint64 from, guint64 to)
+act_learner_reach (ActLearner *self, const ActReach *reach)
 {
   ActLearnerPrivate *priv = act_learner_private (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->view_lock);
-  act_tally_reach (priv->tally, source, from, to);
+  act_tally_reach (priv->tally, reach);
 }
 
 ActFrame *

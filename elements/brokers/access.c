@@ -64,6 +64,8 @@ gst_act_post_broker (gpointer element, GstMessageType type, const GError *error)
     [ACT_BROKER_ERROR_REFUSED] = GST_RESOURCE_ERROR_NOT_AUTHORIZED,
     [ACT_BROKER_ERROR_UNFIT] = GST_RESOURCE_ERROR_SETTINGS,
   };
+  if (type == GST_MESSAGE_WARNING)
+    g_message ("%s", error->message);
   if (error->domain == ACT_BROKER_ERROR)
     gst_element_message_full (element, type, GST_RESOURCE_ERROR, CODES[error->code],
                               g_strdup (error->message), NULL, __FILE__, G_STRFUNC, __LINE__);

@@ -79,7 +79,7 @@ static natsStatus
 set_credentials (natsOptions *options, const ActBroker *broker)
 {
   g_autofree char *username = escape (broker->username), *password = escape (broker->password);
-  if (username && password)
+  if (username && *username && password)
     return natsOptions_SetUserInfo (options, username, password);
   return natsOptions_SetToken (options, password ? password : username);
 }

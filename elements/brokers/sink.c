@@ -90,7 +90,7 @@ warn (GstActBrokerSink *self, const ActOutboxStats *stats, gboolean last)
   g_autoptr (GError) loss = describe_loss (stats);
   self->warned_lost = stats->lost;
   self->warned_at = g_get_monotonic_time ();
-  gst_act_post (self, GST_MESSAGE_WARNING, loss);
+  gst_act_post_broker (self, GST_MESSAGE_WARNING, loss);
 }
 
 static void

@@ -28,11 +28,12 @@ typedef GstPushSrcClass GstActNatsSrcClass;
 
 G_DEFINE_FINAL_TYPE (GstActNatsSrc, gst_act_nats_src, GST_TYPE_PUSH_SRC)
 
+/* A sink's pattern would be taken as it stands, and wait for ever for its first message. */
 static gboolean
 check_topic (const char *topic, GError **error)
 {
   if (topic
-      && g_regex_match_simple ("^([^.\\s*>]+\\.|\\*\\.)*([^.\\s*>]+|[*>])\\z", topic, G_REGEX_RAW,
+      && g_regex_match_simple ("^([^.\\s*>{]+\\.|\\*\\.)*([^.\\s*>{]+|[*>])\\z", topic, G_REGEX_RAW,
                                0))
     return TRUE;
   g_set_error (error, ACT_ERROR, ACT_ERROR_SETTING,
@@ -107,7 +108,6 @@ wrap_lines (const ActNews *news)
   return buffer;
 }
 
-/* Warnings are logged too, or a quiet gst-launch-1.0 would wait for a broker without a word. */
 static GstFlowReturn
 create (GstPushSrc *base, GstBuffer **buffer)
 {
@@ -118,8 +118,6 @@ create (GstPushSrc *base, GstBuffer **buffer)
     if (error)
       gst_act_post_broker (
           self, news.kind == ACT_NEWS_END ? GST_MESSAGE_ERROR : GST_MESSAGE_WARNING, error);
-    if (error && news.kind == ACT_NEWS_WARNING)
-      g_message ("%s", error->message);
     switch (news.kind) {
     case ACT_NEWS_SOURCE:
       resume (self, &news);

@@ -1,6 +1,7 @@
 /* How a source that can be read again from any position, and the learners after it, tell each other
  * where it is and where it must begin. The source has a name that no other's positions go by. */
 #pragma once
+#include "core/model/bookmark.h"
 #include <gst/gst.h>
 G_BEGIN_DECLS
 
@@ -17,16 +18,30 @@ gst_act_position_event_new (const char *source, guint64 from, guint64 to)
                                                   to, NULL));
 }
 
-/* Returns: (nullable): the source, unless @event is of another kind */
-static inline const char *
-gst_act_position_event_parse (GstEvent *event, guint64 *from, guint64 *to)
+/* For an element that lets any @event pass the rows that it holds for @seconds of data time.
+ *
+ * Returns: (transfer full): what to pass on in place of @event, which it takes */
+static inline GstEvent *
+gst_act_position_event_hold (GstEvent *event, double seconds)
 {
+  if (!gst_event_has_name (event, GST_ACT_POSITION))
+    return event;
+  event = gst_event_make_writable (event);
+  gst_structure_set (gst_event_writable_structure (event), "held", G_TYPE_DOUBLE, seconds, NULL);
+  return event;
+}
+
+/* Returns: whether @event is of this kind, and so @reach is set */
+static inline gboolean
+gst_act_position_event_parse (GstEvent *event, ActReach *reach)
+{
+  if (!gst_event_has_name (event, GST_ACT_POSITION))
+    return FALSE;
   const GstStructure *fields = gst_event_get_structure (event);
-  return gst_event_has_name (event, GST_ACT_POSITION)
-                 && gst_structure_get_uint64 (fields, "from", from)
-                 && gst_structure_get_uint64 (fields, "to", to)
-             ? gst_structure_get_string (fields, "source")
-             : NULL;
+  *reach = (ActReach){ gst_structure_get_string (fields, "source") };
+  gst_structure_get_double (fields, "held", &reach->held);
+  return reach->source && gst_structure_get_uint64 (fields, "from", &reach->from)
+         && gst_structure_get_uint64 (fields, "to", &reach->to);
 }
 
 /* Asks every learner downstream of @pad. None of them ends the query, so it passes all of a tee.

@@ -85,7 +85,7 @@ test_bad_settings_are_refused (void)
   ActTestServer *server = start_server ("authorization { user: ann, password: sesame }");
   if (!server)
     return;
-  static const char *const topics[] = { "\"a b\"", "a..b", "a.>.b", "a*" };
+  static const char *const topics[] = { "\"a b\"", "a..b", "a.>.b", "a*", "a.{type}" };
   for (guint i = 0; i < G_N_ELEMENTS (topics); i++) {
     ActTestRun *run = act_test_try (READ " ! fakesink", server->uri, topics[i]);
     act_assert_contains (run->error, "set topic");
