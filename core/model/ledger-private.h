@@ -42,7 +42,7 @@ struct _ActLedger {
     gint64 horizon;    /* none of those ended later */
     gboolean writing;  /* whether `timeline`, where its entries go, is set */
     guint32 timeline;
-    gboolean following;   /* whether it seems to repeat the timeline of `found` */
+    guint64 matches;      /* since its last new track: it seems to repeat the timeline of `found` */
     ActLedgerEntry found; /* the last that it matched */
     guint64 read_before;  /* the position that the bookmark had reached when it began */
     gboolean resumed;     /* whether a track from before that may still come */

@@ -8,7 +8,8 @@
 #include "core/model/ledger-private.h"
 #include <math.h>
 
-/* A stream must begin with this many of another's first tracks to be trusted to go on as it did. */
+/* A stream must repeat this many of another's first tracks in a row to be trusted to go on as it
+ * did. */
 #define PINNED_PATHS 4
 #define MAX_PINNED 256
 
@@ -173,9 +174,31 @@ is_within (const ActLedger *self, const ActLedgerEntry *entry, gint64 time)
   return timeline && time <= timeline->until;
 }
 
-/* Whether the @candidate and @entry, which share an observation, are parts of one track. Unless the
- * stream is known to repeat, a cut has to explain why they differ: in whole pixels, two tracks can
- * begin alike by chance. A lap always shares some with the lap before. */
+/* Whether the @candidate was somewhere else when @entry began or ended. */
+static gboolean
+has_alibi (const Candidate *candidate, const ActLedgerEntry *entry)
+{
+  for (guint i = 0; i < candidate->path->n; i++) {
+    ActSighted own = sight (candidate, i);
+    if ((own.when == entry->first.when && own.what != entry->first.what)
+        || (own.when == entry->last.when && own.what != entry->last.what))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* In whole pixels, two tracks can begin alike by chance, so a cut has to explain why they differ.
+ * A @candidate that is cut sooner has no alibi to give, so it is a repeat only among others. */
+static gboolean
+is_cut_elsewhere (const ActLedger *self, const Candidate *candidate, const ActLedgerEntry *entry)
+{
+  if (candidate->path->cut_end && is_within (self, entry, candidate->receipt->time))
+    return self->stream.matches > 0;
+  return candidate->path->cut_end || entry->whole & ACT_ENTRY_CUT;
+}
+
+/* Whether the @candidate and @entry, which share an observation, are parts of one track. A lap
+ * always shares some with the lap before. */
 static gboolean
 is_part (const ActLedger *self, const Candidate *candidate, const ActLedgerEntry *entry)
 {
@@ -184,8 +207,8 @@ is_part (const ActLedger *self, const Candidate *candidate, const ActLedgerEntry
     return is_same (own->last, entry->last);
   if (self->stream.resumed || is_copy (own, entry))
     return TRUE;
-  return !has_same_span (own, entry)
-         && (own->first.when != entry->first.when || (own->whole | entry->whole) & ACT_ENTRY_CUT);
+  return !has_same_span (own, entry) && !has_alibi (candidate, entry)
+         && (own->first.when != entry->first.when || is_cut_elsewhere (self, candidate, entry));
 }
 
 /* Returns: (nullable): the entry of the same track, or of one that begins or ends within it */
@@ -214,8 +237,8 @@ static gboolean
 is_presumed (const ActLedger *self, const Candidate *candidate)
 {
   const ActLedgerEntry *found = &self->stream.found;
-  if (!self->stream.following || !is_within (self, found, candidate->receipt->time)
-      || (found->whole & ACT_ENTRY_PINNED && self->stream.paths <= PINNED_PATHS))
+  if (self->stream.matches < (found->whole & ACT_ENTRY_PINNED ? PINNED_PATHS : 1)
+      || !is_within (self, found, candidate->receipt->time))
     return FALSE;
   return candidate->path->cut_start || candidate->path->cut_end
          || !is_recalled (self, &candidate->entry, found->serial);
@@ -267,7 +290,7 @@ static ActTimeline *
 choose_timeline (ActLedger *self, gint64 time)
 {
   ActTimeline *timeline = NULL;
-  if (self->stream.following && !is_within (self, &self->stream.found, time))
+  if (self->stream.matches > 0 && !is_within (self, &self->stream.found, time))
     timeline = find_timeline (self, self->stream.found.timeline);
   if (!timeline && self->stream.writing)
     timeline = find_timeline (self, self->stream.timeline);
@@ -286,7 +309,7 @@ enter (ActLedger *self, const Candidate *candidate)
   timeline->until = MAX (timeline->until, candidate->receipt->time);
   self->stream.timeline = timeline->id;
   self->stream.writing = TRUE;
-  self->stream.following = FALSE;
+  self->stream.matches = 0;
   self->stream.entered += self->stream.entered < G_MAXUINT32;
 
   ActLedgerEntry entry = candidate->entry;
@@ -341,7 +364,7 @@ act_ledger_admit (ActLedger *self, const ActPath *path, const ActSpace *space,
   ActLedgerEntry *entry = search (self, &candidate);
   gboolean known = entry || replayed || is_presumed (self, &candidate);
   if (entry) {
-    self->stream.following = TRUE;
+    self->stream.matches++;
     self->stream.found = *entry;
   } else if (!known) {
     entry = enter (self, &candidate);

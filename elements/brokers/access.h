@@ -18,7 +18,8 @@ void gst_act_bind_access (gpointer klass, guint offset);
 /* For finalize, beside gst_act_clear_bound(). */
 void gst_act_access_clear (GstActAccess *access);
 
-/* As gst_act_post(), with codes that tell a broker that refuses from one that is absent. */
+/* As gst_act_post(), with codes that tell a broker that refuses from one that is absent.
+ * Warnings are logged too, or a quiet gst-launch-1.0 would lose messages without a word. */
 void gst_act_post_broker (gpointer element, GstMessageType type, const GError *error);
 
 G_END_DECLS

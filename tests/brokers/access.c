@@ -54,6 +54,18 @@ test_a_password_is_given_in_three_ways (ActTestBroker broker)
 }
 
 static void
+test_a_nats_token_is_either_credential_alone (void)
+{
+  ActTestServer *server = start (ACT_TEST_NATS, "", "authorization { token: " SECRET " }");
+  if (!server)
+    return;
+  g_assert_cmpstr (try_sink (server, "nats://" SECRET "@127.0.0.1", ""), ==, NULL);
+  g_assert_cmpstr (try_sink (server, "nats://:" SECRET "@127.0.0.1", ""), ==, NULL);
+  g_assert_cmpstr (try_sink (server, "nats://127.0.0.1", "password=" SECRET), ==, NULL);
+  act_assert_says (try_sink (server, "nats://127.0.0.1", "password=other"), "no access");
+}
+
+static void
 check_log (GstDebugCategory *category, GstDebugLevel level, const char *file, const char *function,
            int line, GObject *object, GstDebugMessage *message, gpointer unused)
 {
@@ -201,5 +213,7 @@ main (int argc, char **argv)
   act_test_add_for_brokers ("/access/forbidden", test_a_forbidden_topic_fails_a_file_run);
   act_test_add_for_brokers ("/access/tls", test_the_brokers_certificate_is_verified);
   act_test_add_for_brokers ("/access/client-certificate", test_a_client_certificate_is_shown);
+  if (act_test_has_sink (ACT_TEST_NATS))
+    g_test_add_func ("/access/token", test_a_nats_token_is_either_credential_alone);
   return g_test_run ();
 }

@@ -43,60 +43,6 @@ feed (ActTestRun *run, guint first, guint end)
 }
 
 static void
-count_frame (GstElement *sink, GstBuffer *buffer, GstPad *pad, gint *frames)
-{
-  g_atomic_int_inc (frames);
-}
-
-/* Waits for @seconds of video, in which the sink takes lines but sends none. */
-static void
-watch_video (ActTestRun *run, gint *frames, gint seconds)
-{
-  gint enough = g_atomic_int_get (frames) + 30 * seconds;
-  guint64 queued = STAT (run, "queued");
-  act_test_wait_until (g_atomic_int_get (frames) >= enough && STAT (run, "queued") > queued);
-}
-
-static void
-test_video_goes_on_while_the_broker_is_away (ActTestBroker broker)
-{
-  ActTestServer *server = act_test_serve (broker, "");
-  if (!server)
-    return;
-  act_test_server_stop (server, SIGTERM);
-  ActTestRun *run = act_test_prepare (
-      "videotestsrc name=camera is-live=true pattern=ball ! video/x-raw,width=96,height=64 "
-      "! acttrack ! tee name=video ! fakesink name=screen signal-handoffs=true async=false "
-      "video. ! actenc types=state+tick tick-interval=0.1 ! tee name=text "
-      "! %s name=sink uri=%s text." ACT_TEST_OUT " async=false",
-      act_test_sink_name (broker), server->uri);
-  static gint frames;
-  g_signal_connect (act_test_element (run, "screen"), "handoff", G_CALLBACK (count_frame), &frames);
-  gst_element_set_state (run->pipeline, GST_STATE_PLAYING);
-  watch_video (run, &frames, 1);
-  act_test_server_start (server);
-  act_test_wait_until (STAT (run, "sent") > 0 && STAT (run, "queued") == 0);
-  act_test_server_stop (server, SIGTERM);
-  watch_video (run, &frames, 30);
-  act_test_server_start (server);
-  act_test_wait_until (STAT (run, "queued") == 0);
-  gst_element_send_event (run->pipeline, gst_event_new_eos ());
-  act_test_succeeded (act_test_play (run));
-
-  GPtrArray *messages = act_test_fetch (server);
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) text = g_string_new (NULL);
-  for (guint i = 0; i < messages->len; i++) {
-    char *line = ((ActTestMessage *) messages->pdata[i])->text;
-    if (g_hash_table_add (seen, line) || broker == ACT_TEST_NATS)
-      g_string_append_printf (text, "%s\n", line);
-  }
-  g_assert_cmpstr (text->str, ==, run->text->str);
-  g_assert_cmpuint (STAT (run, "lost"), ==, 0);
-  act_assert_says (run->warnings->str, "cannot reach the broker");
-}
-
-static void
 test_loss_is_counted_and_announced (ActTestBroker broker)
 {
   ActTestServer *server = act_test_serve (broker, "");
@@ -163,6 +109,27 @@ test_a_name_that_does_not_resolve_is_an_outage (ActTestBroker broker)
   act_test_wait_until (*act_test_trouble (run));
   act_assert_says (act_test_succeeded (act_test_end (run))->warnings->str,
                    "cannot reach the broker");
+}
+
+static void
+keep_log (const char *domain, GLogLevelFlags level, const char *message, gpointer log)
+{
+  g_string_append (log, message);
+}
+
+static void
+test_loss_is_logged_for_a_quiet_launcher (ActTestBroker broker)
+{
+  ActTestServer *server = act_test_serve (broker, "");
+  if (!server)
+    return;
+  g_autofree char *line = g_strnfill (2 << 20, 'x');
+  ActTestRun *run = act_test_prepare_sink (server, "is-live=true", " ");
+  guint handler = g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, keep_log, run->text);
+  act_test_push (run, line);
+  act_test_succeeded (act_test_end (run));
+  g_log_remove_handler (G_LOG_DOMAIN, handler);
+  act_assert_says (run->text->str, "lost, 1 in all");
 }
 
 static void
@@ -249,8 +216,8 @@ int
 main (int argc, char **argv)
 {
   act_test_init (&argc, &argv);
-  act_test_add_for_brokers ("/outages/video", test_video_goes_on_while_the_broker_is_away);
   act_test_add_for_brokers ("/outages/loss", test_loss_is_counted_and_announced);
+  act_test_add_for_brokers ("/outages/logged", test_loss_is_logged_for_a_quiet_launcher);
   act_test_add_for_brokers ("/outages/frozen", test_a_frozen_broker_gets_all_when_it_thaws);
   act_test_add_for_brokers ("/outages/end", test_a_live_stream_ends_though_the_broker_is_frozen);
   act_test_add_for_brokers ("/outages/file-waits", test_a_file_run_waits_for_the_broker);

@@ -88,6 +88,47 @@ test_a_server_without_jetstream_is_explained (void)
                      "--jetstream");
 }
 
+static void
+test_what_a_stream_will_not_store_is_explained (void)
+{
+  ActTestServer *server = act_test_serve (ACT_TEST_NATS, "");
+  if (!server)
+    return;
+  jsStreamConfig config = { .Name = "small",
+                            .Subjects = (const char *[]){ "small" },
+                            .SubjectsLen = 1,
+                            .MaxMsgs = 1,
+                            .MaxMsgSize = 200,
+                            .Discard = js_DiscardNew };
+  g_assert_cmpint (js_AddStream (NULL, open_jetstream (server), &config, NULL, NULL), ==, NATS_OK);
+  ActTestRun *run = act_test_prepare_sink (server, "is-live=true", "topic=small");
+  g_autofree char *line = g_strdup_printf ("%0300d\n", 0);
+  act_test_push (run, line);
+  act_test_push_events (run, 0, 2);
+  act_test_wait_until (strstr (act_test_trouble (run), "maximum messages"));
+  g_assert_cmpuint (act_test_stat (run, "sink", "lost"), ==, 1);
+  g_assert_cmpuint (SENT (run), ==, 1);
+}
+
+/* nats-server speaks MQTT too, but only version 3.1.1, and stores it under like subjects. */
+static void
+test_an_older_mqtt_broker_will_do (void)
+{
+  ActTestServer *vacant = act_test_server_new (ACT_TEST_NATS, "");
+  if (!vacant)
+    return;
+  g_autofree char *configuration =
+      g_strdup_printf ("server_name: a\nmqtt { listen: 127.0.0.1:%d }", vacant->port);
+  ActTestServer *server = act_test_serve (ACT_TEST_NATS, configuration);
+  add_stream (server, "activity.>");
+  ActTestRun *run = act_test_prepare (
+      "appsrc name=in ! actmqttsink uri=mqtt://127.0.0.1:%d status-topic=s", vacant->port);
+  act_test_push_events (run, 0, 100);
+  act_test_succeeded (act_test_end (run));
+  act_test_wait_until (describe (server, "theirs")->State.Msgs >= 100);
+  assert_stored_once_in_order (server, 100);
+}
+
 /* The thawed server stores what it was sent, but the sink that sent it has hung up. By the time
  * that it is let in again, the ids are forgotten. */
 static void
@@ -143,6 +184,9 @@ main (int argc, char **argv)
   g_test_add_func ("/streams/made", test_cameras_share_the_stream_that_the_first_made);
   g_test_add_func ("/streams/existing", test_an_existing_stream_is_left_alone);
   g_test_add_func ("/streams/no-jetstream", test_a_server_without_jetstream_is_explained);
+  g_test_add_func ("/streams/refusals", test_what_a_stream_will_not_store_is_explained);
+  if (act_test_has_sink (ACT_TEST_MQTT))
+    g_test_add_func ("/streams/older-mqtt", test_an_older_mqtt_broker_will_do);
   g_test_add_func ("/streams/late-retry", test_a_late_retry_is_stored_once);
   g_test_add_func ("/streams/leader", test_order_survives_the_death_of_the_leader);
   return g_test_run ();

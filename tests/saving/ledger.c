@@ -5,12 +5,12 @@
 
 #define LONG 100000
 
-/* Track i of a stream lasts from second i to i + 3. Its places depend on @seed, but before track
- * @fork they are those of seed 1. Those from @from to @to are shown to @ledger.
+/* Track i of a stream lasts from second i to i + 3. Its places depend on @seed, but from track
+ * @join to @fork they are those of seed 1. Those from @from to @to are shown to @ledger.
  *
  * Returns: how many were new */
 static guint
-show_forking (ActLedger *ledger, guint seed, guint fork, guint from, guint to)
+show_forking (ActLedger *ledger, guint seed, guint join, guint fork, guint from, guint to)
 {
   static guint streams;
   ActSpace space = { ACT_SPACE_PLANE, 2 };
@@ -19,7 +19,7 @@ show_forking (ActLedger *ledger, guint seed, guint fork, guint from, guint to)
   guint entered = 0;
   for (guint i = from; i < to; i++) {
     for (guint k = 0; k < path->n; k++)
-      path->samples[k] = (ActSample){ k, { k + i % 7, i < fork ? 1 : seed } };
+      path->samples[k] = (ActSample){ k, { k + i % 7, i >= join && i < fork ? 1 : seed } };
     receipt.id = i;
     receipt.start = i * ACT_SECOND;
     receipt.time = (i + 5) * ACT_SECOND;
@@ -31,7 +31,7 @@ show_forking (ActLedger *ledger, guint seed, guint fork, guint from, guint to)
 static guint
 show (ActLedger *ledger, guint seed, guint from, guint to)
 {
-  return show_forking (ledger, seed, 0, from, to);
+  return show_forking (ledger, seed, 0, 0, from, to);
 }
 
 /* Passes *@ledger through a file. Returns: its size */
@@ -105,8 +105,16 @@ static void
 test_a_file_that_only_begins_alike_is_learned (void)
 {
   g_autoptr (ActLedger) ledger = ledger_of (LONG);
-  g_assert_cmpuint (show_forking (ledger, 2, 2, 0, LONG), ==, LONG - 2);
-  g_assert_cmpuint (show_forking (ledger, 3, LONG / 2, 0, LONG), >, LONG / 2 - LONG / 40);
+  g_assert_cmpuint (show_forking (ledger, 2, 0, 2, 0, LONG), ==, LONG - 2);
+  g_assert_cmpuint (show_forking (ledger, 3, 0, LONG / 2, 0, LONG), >, LONG / 2 - LONG / 40);
+}
+
+/* As when a detector sees the same ghost at the start of each day's video. */
+static void
+test_one_track_in_common_hides_no_other (void)
+{
+  g_autoptr (ActLedger) ledger = ledger_of (LONG);
+  g_assert_cmpuint (show_forking (ledger, 2, 3, 4, 0, 1000), ==, 999);
 }
 
 static void
@@ -132,6 +140,8 @@ main (int argc, char **argv)
                    test_little_of_a_long_overlap_is_doubled);
   g_test_add_func ("/ledger/a-file-that-only-begins-alike-is-learned",
                    test_a_file_that_only_begins_alike_is_learned);
+  g_test_add_func ("/ledger/one-track-in-common-hides-no-other",
+                   test_one_track_in_common_hides_no_other);
   g_test_add_func ("/ledger/many-short-streams-stay-small", test_many_short_streams_stay_small);
   return g_test_run ();
 }

@@ -117,6 +117,20 @@ test_the_tail_of_a_track_is_not_learned (void)
   assert_learned (N_TRACKS);
 }
 
+/* Each file's objects set out from the same places at the same time, and are in view at its end. */
+static void
+test_tracks_that_only_begin_alike_are_new (void)
+{
+  static const guint lengths[] = { 30, 40, 20, 35 };
+  for (guint way = 0; way < G_N_ELEMENTS (lengths); way++) {
+    g_autoptr (GString) rows = g_string_new ("t,id,x,y\n");
+    for (guint t = 0; t < lengths[way]; t++)
+      for (guint id = 0; id < 5; id++)
+        g_string_append_printf (rows, "%u,%u,%u,%u\n", t, id, 10 * t, 100 * id + 3 * way * t);
+    g_assert_cmpuint (act_test_stat (learn_rows (rows, ""), "it", "learned"), ==, 5);
+  }
+}
+
 static void
 test_a_file_that_loops_is_learned_once (void)
 {
@@ -173,6 +187,8 @@ main (int argc, char **argv)
   g_test_add_func ("/repeats/other-ids-are-no-disguise", test_other_ids_are_no_disguise);
   g_test_add_func ("/repeats/the-tail-of-a-track-is-not-learned",
                    test_the_tail_of_a_track_is_not_learned);
+  g_test_add_func ("/repeats/tracks-that-only-begin-alike-are-new",
+                   test_tracks_that_only_begin_alike_are_new);
   g_test_add_func ("/repeats/a-file-that-loops-is-learned-once",
                    test_a_file_that_loops_is_learned_once);
   g_test_add_func ("/repeats/laps-are-each-learned-once", test_laps_are_each_learned_once);
