@@ -8,8 +8,8 @@ meta_dep = declare_dependency(link_with: meta_library, dependencies: [core_dep, 
 
 element_sources = files(
   'camera.c', 'classify.c', 'constraints.c', 'count.c', 'element.c', 'enc.c', 'feeder.c',
-  'filter.c', 'learn.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c', 'project.c', 'properties.c',
-  'reason.c', 'regions.c', 'repair.c', 'simsrc.c', 'track.c')
+  'filter.c', 'learn.c', 'learn-custody.c', 'mux.c', 'overlay.c', 'parse.c', 'predict.c',
+  'project.c', 'properties.c', 'reason.c', 'regions.c', 'repair.c', 'simsrc.c', 'track.c')
 element_deps = []
 
 subdir('brokers')
