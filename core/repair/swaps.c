@@ -79,6 +79,16 @@ measure_error (const Kink *head, const Kink *tail)
   return act_trend_fit (samples, span->before + span->after).residual;
 }
 
+/* The squared distance from where @head was going to the first sample of @tail. */
+static double
+measure_step (const Kink *head, const Kink *tail)
+{
+  double expected[ACT_MAX_AXES];
+
+  act_sample_interpolate (head->split - SPANS[0].before, head->split - 1, head->split->t, expected);
+  return act_squared_distance (expected, tail->split->position);
+}
+
 /* Returns: the variances that @a gains by taking the tail of @b, or -infinity if that is no cure */
 static double
 measure_gain (const Kink *a, const Kink *b)
@@ -87,6 +97,9 @@ measure_gain (const Kink *a, const Kink *b)
   double own = measure_error (a, a), crossed = measure_error (a, b);
   double noise = pow (a->object->history.noise, 2);
 
+  /* Two that turn side by side would be straighter too, but only by a leap. */
+  if (measure_step (a, b) > measure_step (a, a) + KINK * KINK * noise)
+    return -INFINITY;
   if (crossed - freedom * noise > LEFT * (own - freedom * noise))
     return -INFINITY;
   return (own - crossed) / (MAX (noise, crossed / freedom) + pow (BEND * a->stride, 2));

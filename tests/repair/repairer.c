@@ -144,6 +144,41 @@ swap_in_passing (Table *table)
   assert_swapped_back (table, 30, 0, -100);
 }
 
+/* One from the west turns north as one from the south turns east. Exchanged, both would be all but
+ * straight. */
+static void
+test_turns_side_by_side_are_no_swap (void)
+{
+  static const double PATHS[2][9][2] = {
+    { { -25, -2 },
+      { -20, -2 },
+      { -15, -2 },
+      { -9.5, -2 },
+      { -4, -2 },
+      { -0.5, 1.2 },
+      { 2, 5.5 },
+      { 2, 11 },
+      { 2, 16 } },
+    { { 2, -24 },
+      { 2, -19 },
+      { 2, -14 },
+      { 2, -9 },
+      { 2.2, -3.6 },
+      { 7, -2 },
+      { 12.5, -2 },
+      { 17.5, -2 },
+      { 22.5, -2 } },
+  };
+  g_auto (Table) table = table_new (&(Sampling){ 0.5, 0.1, 1 });
+
+  table_drive (&table, 1, 0, 0, 10, -125, -2, 10, 0);
+  table_drive (&table, 2, 0, 0, 10, 2, -124, 0, 10);
+  for (guint car = 0; car < 2; car++)
+    for (guint i = 0; i < G_N_ELEMENTS (PATHS[car]); i++)
+      table_add (&table, 10 + i / 2.0, 1 + car, PATHS[car][i][0], PATHS[car][i][1]);
+  assert_repaired (repair (&table, ""), 2, 0);
+}
+
 /* Both cameras see the first two from the start, and the third is in B's view alone. */
 static void
 drive_abreast_under_two_cameras (Table *table)
@@ -352,6 +387,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/repairer/cars-abreast-stay-apart", drive_abreast_under_two_cameras,
                         test_every_way);
   g_test_add_data_func ("/repairer/a-wrong-merge-is-undone", part_after_a_merge, test_every_way);
+  g_test_add_func ("/repairer/turns-side-by-side-are-no-swap", test_turns_side_by_side_are_no_swap);
   g_test_add_func ("/repairer/clean-tracks-pass-unchanged", test_clean_tracks_pass_unchanged);
   g_test_add_func ("/repairer/video-passes-with-its-states", test_video_passes_with_its_states);
   g_test_add_func ("/repairer/a-reset-clock-parts-tracks", test_a_reset_clock_parts_tracks);
