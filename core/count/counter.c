@@ -110,7 +110,7 @@ assign_held (ActCounter *self)
 {
   if (self->held->len == 0)
     return;
-  ActUmpire umpire = act_umpire_make (self->model, self->gazetteer);
+  g_auto (ActUmpire) umpire = act_umpire_make (self->model, self->gazetteer);
   const char *unassigned = act_movement_unassigned ().name;
   const char *stationary = act_movement_stationary ().name;
   for (guint i = 0; i < self->held->len; i++) {

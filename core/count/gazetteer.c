@@ -3,9 +3,6 @@
 /* A young model makes zones of single tracks. One that this many have used was real. */
 #define WELL_USED 10.0
 
-/* How near a zone's centre a position is to be in it, as the learners have it. */
-#define ZONE_RADII 2.0
-
 /* The most zones that are remembered after the model has given them up. */
 #define MAX_FORMER 1024
 
@@ -98,7 +95,7 @@ find_last (const GPtrArray *places, const ActMapZone *around)
 {
   for (guint i = places->len; i-- > 0;) {
     const ActMapZone *zone = &((Place *) places->pdata[i])->zone;
-    double reach = ZONE_RADII * MAX (zone->radius, around->radius);
+    double reach = ACT_ZONE_RADII * MAX (zone->radius, around->radius);
     if (zone->is_exit == around->is_exit
         && act_squared_distance (zone->centre, around->centre) <= reach * reach)
       return zone;

@@ -4,6 +4,9 @@
 #include "core/model/map.h"
 G_BEGIN_DECLS
 
+/* How near a zone's centre a position is to be in it, as the learners have it. */
+#define ACT_ZONE_RADII 2.0
+
 typedef struct _ActGazetteer ActGazetteer;
 
 ActGazetteer *act_gazetteer_new (void);

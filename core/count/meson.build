@@ -1,2 +1,3 @@
 core_sources += files(
-  'bins.c', 'calendar.c', 'counter.c', 'gazetteer.c', 'movement.c', 'sheet.c', 'spreadsheet.c')
+  'bins.c', 'calendar.c', 'counter.c', 'forks.c', 'gazetteer.c', 'movement.c', 'sheet.c',
+  'spreadsheet.c')

@@ -1,4 +1,5 @@
 #include "core/count/movement.h"
+#include "core/count/forks.h"
 #include "core/track/history.h"
 #include <math.h>
 
@@ -44,7 +45,14 @@ act_umpire_make (ActModel *model, const ActGazetteer *gazetteer)
   for (guint i = 0; i < map->n_routes; i++)
     if (map->routes[i].id != ACT_NO_ID)
       shortest = MIN (shortest, map->routes[i].line.length);
-  return (ActUmpire){ model, gazetteer, isinf (shortest) ? 0 : LEAST_SHARE_OF_ROUTE * shortest };
+  return (ActUmpire){ model, gazetteer, isinf (shortest) ? 0 : LEAST_SHARE_OF_ROUTE * shortest,
+                      g_new0 (double, map->n_routes) };
+}
+
+void
+act_umpire_clear (ActUmpire *self)
+{
+  g_free (self->owed);
 }
 
 static ActJourney
@@ -77,7 +85,7 @@ conclude_pieces (const ActUmpire *self, const ActPath *first, const ActPath *las
 }
 
 ActMovement
-act_umpire_decide (const ActUmpire *self, const ActPath *first, const ActPath *last)
+act_umpire_decide (ActUmpire *self, const ActPath *first, const ActPath *last)
 {
   if (first)
     return movement_of_journey (conclude_pieces (self, first, last));
@@ -91,7 +99,8 @@ act_umpire_decide (const ActUmpire *self, const ActPath *first, const ActPath *l
   /* Jitter takes it to either side, and along either axis. */
   if (journey.route == ACT_NO_ID && extent <= 2 * G_SQRT2 * ACT_BEYOND_NOISE * last->noise)
     return act_movement_stationary ();
-  return movement_of_journey (journey);
+  return movement_of_journey (
+      act_forks_share_out (act_model_get_map (self->model), last, journey, self->owed));
 }
 
 static guint

@@ -16,21 +16,24 @@ ActMovement act_movement_stationary (void);
 
 ActMovement act_movement_of_route (const ActMapRoute *route);
 
-/* What it takes to tell the movement of a track. It owns nothing. */
+/* What it takes to tell the movement of a track. */
 typedef struct {
   ActModel *model;
   const ActGazetteer *gazetteer;
   double least_extent; /* of a track that went somewhere */
+  double *owed;        /* see act_forks_share_out() */
 } ActUmpire;
 
 ActUmpire act_umpire_make (ActModel *model, const ActGazetteer *gazetteer);
+void act_umpire_clear (ActUmpire *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ActUmpire, act_umpire_clear)
 
 /**
  * act_umpire_decide:
  * @first: (nullable): the first piece of a track that came in several
  * @last: (nullable): the whole track or its last piece, unless it is yet to end
  */
-ActMovement act_umpire_decide (const ActUmpire *self, const ActPath *first, const ActPath *last);
+ActMovement act_umpire_decide (ActUmpire *self, const ActPath *first, const ActPath *last);
 
 typedef struct {
   ActMovement movement;

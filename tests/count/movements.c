@@ -134,6 +134,37 @@ test_what_never_moves_has_a_row_of_its_own (void)
   g_assert_cmpuint (table_sum (table, MOVEMENT, ""), ==, 120);
 }
 
+/* Of the cars from the south, three in four go north. Twelve more are lost before they turn. */
+static void
+test_tracks_cut_short_are_shared_out (void)
+{
+  GArray *traffic = traffic_new ();
+  for (int i = 0; i < 120; i++)
+    traffic_add (traffic, (Vehicle){ 5 * i, SOUTH, i % 4 == 0 ? EAST : NORTH, 0, "car" });
+  g_autoptr (GString) rows = g_string_new (traffic_print (traffic, NULL));
+  double at[2];
+  for (int i = 0; i < 12; i++)
+    for (int step = 0; step < CROSSING * RATE / 3; step++) {
+      vehicle_locate (&(Vehicle){ 0, SOUTH, NORTH }, step, at);
+      g_string_append_printf (rows, "%d.%d,cut%d,%.2f,%.2f,van\n", 100 + 40 * i + step / RATE,
+                              step % RATE * 10 / RATE, i, at[0], at[1]);
+    }
+  const char *model = act_test_path ("whole.actmodel");
+  act_test_run ("filesrc location=%s ! actparse ! actlearn model=%s ! fakesink",
+                traffic_write (traffic, NULL), model);
+  GPtrArray *table = table_parse (
+      act_test_run ("filesrc location=%s ! actparse ! actclassify model=%s ! actcount" ACT_TEST_OUT,
+                    act_test_write ("cut.csv", rows->str), model)
+          ->text->str);
+
+  g_assert_cmpuint (table_sum (table, CLASS, "van"), ==, 12);
+  for (guint i = 0; i < table->len; i++) {
+    char **row = table->pdata[i];
+    if (*row[EXIT] && g_str_equal (row[CLASS], "van"))
+      g_assert_cmpstr (row[COUNT], ==, table_sum (table, EXIT, row[EXIT]) > 60 ? "9" : "3");
+  }
+}
+
 static void
 test_an_unknown_way_is_unassigned (void)
 {
@@ -224,5 +255,6 @@ main (int argc, char **argv)
   g_test_add_func ("/movements/recordings", test_recordings);
   g_test_add_func ("/movements/short-file", test_tracks_that_all_end_with_the_file);
   g_test_add_func ("/movements/ahmm", test_the_ahmm_counts_with_its_last_training);
+  g_test_add_func ("/movements/cut-short", test_tracks_cut_short_are_shared_out);
   return g_test_run ();
 }
