@@ -101,7 +101,7 @@ test_a_road_that_reopens_has_its_names_back (void)
   drive ("gp", 20, ROADS (UP, FAR));
   const ActMap *map = load_map ();
   act_model (0, "name", MODEL, "route", word (route_on (map, UP)->id), "Bridge");
-  act_model (0, "name", MODEL, "zone", word (route_on (map, UP)->exit), "Island");
+  act_model (0, "name", MODEL, "exit", word (route_on (map, UP)->exit), "Island");
   act_model (0, "name", MODEL, "activity", word (activity_on (map, UP)->id), "Span");
   drive (NULL, 2700, ROADS (FAR));
   g_assert_null (route_on (load_map (), UP));

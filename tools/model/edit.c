@@ -4,9 +4,12 @@
 #include "tools/model/arms.h"
 #include "tools/model/words.h"
 
+/* A zone is shown as an entry or an exit, so it may be called that. */
 static gboolean
 read_part (const char *word, const char *others, ActPart *part, GError **error)
 {
+  if (g_str_equal (word, "entry") || g_str_equal (word, "exit"))
+    word = act_part_get_noun (ACT_PART_ZONE);
   for (*part = 0; *part <= ACT_PART_ZONE; ++*part)
     if (g_str_equal (word, act_part_get_noun (*part)))
       return TRUE;
