@@ -203,7 +203,8 @@ gst_act_count_class_init (GstActCountClass *klass)
   gst_act_bind (klass, offsetof (GstActCount, timezone),
                 g_param_spec_string ("timezone", "Time zone",
                                      "The clock that bins follow if the data has dates: a name "
-                                     "such as Europe/Stockholm, or an offset such as +05:30",
+                                     "such as Europe/Stockholm, or an offset such as +05:30. "
+                                     "Dates without an offset are taken to be on it",
                                      "UTC", GST_ACT_AT_START));
   gst_act_bind_stats (klass, fill_stats,
                       "Counts of tracks counted, unassigned, stationary, still open and held for a "

@@ -3,6 +3,7 @@
  *   gst-launch-1.0 -q filesrc location=tracks.csv ! actparse ! actenc types=state ! fdsink */
 #include "elements/elements.h"
 #include "elements/feeder.h"
+#include "elements/fleet/position.h"
 #include "elements/regions.h"
 
 /* How often a live stream is checked for silence. */
@@ -93,6 +94,14 @@ push_frame (GstActParse *self, ActFrame *frame, GstBufferFlags flags)
   return gst_pad_push (self->parent.srcpad, buffer);
 }
 
+/* gst-launch-1.0 -q hides the bus's warnings. */
+static void
+warn (GstActParse *self, const GError *warning)
+{
+  g_message ("%s", warning->message);
+  gst_act_post (self, GST_MESSAGE_WARNING, warning);
+}
+
 static GstFlowReturn
 push_frames (GstActParse *self, GstBufferFlags flags)
 {
@@ -108,8 +117,11 @@ push_frames (GstActParse *self, GstBufferFlags flags)
   }
   const GError *skipped = act_parser_get_skipped (self->feeder.parser);
   if (skipped && !self->warned)
-    gst_act_post (self, GST_MESSAGE_WARNING, skipped);
+    warn (self, skipped);
   self->warned = skipped != NULL;
+  g_autoptr (GError) advice = act_parser_take_advice (self->feeder.parser);
+  if (advice)
+    warn (self, advice);
   return error ? gst_act_element_fail (&self->parent, error) : flow;
 }
 
@@ -262,6 +274,7 @@ sink_event (GstActElement *element, GstEvent *event)
   if (type == GST_EVENT_EOS)
     gst_act_feeder_finish (&self->feeder);
 
+  event = gst_act_position_event_hold (event, MAX (self->handling.reorder, 0));
   gboolean passed = gst_pad_event_default (element->sinkpad, GST_OBJECT (self), event);
   if (type == GST_EVENT_FLUSH_STOP)
     gst_act_feeder_note_flush (&self->feeder);
@@ -364,6 +377,21 @@ bind_timing (GstActParseClass *klass)
                                    "How to read a date such as 01/02/2024",
                                    g_enum_register_static ("GstActParseDateOrder", DATE_ORDERS),
                                    ACT_DATE_ORDER_AUTO, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, settings.fps),
+                g_param_spec_double ("fps", "Frame rate",
+                                     "Frames a second, where time is a frame number (0: not known)",
+                                     0, G_MAXFLOAT, 0, GST_ACT_AT_START));
+  gst_act_bind (
+      klass, offsetof (GstActParse, settings.timeout),
+      g_param_spec_double (
+          "timeout", "Time-out",
+          "Seconds of data time unseen after which a track is lost (0: follow its sampling)", 0,
+          G_MAXFLOAT, 0, GST_ACT_AT_START));
+}
+
+static void
+bind_handling (GstActParseClass *klass)
+{
   gst_act_bind (klass, offsetof (GstActParse, wanted.order),
                 g_param_spec_enum ("order", "Order", "The order that the rows may be in",
                                    g_enum_register_static ("GstActParseOrder", ORDERS), ORDER_AUTO,
@@ -373,6 +401,15 @@ bind_timing (GstActParseClass *klass)
                                      "Seconds of data time that a stream's rows wait for late ones "
                                      "(-1: one second if it is live, except while it is in order)",
                                      -1, MAX_WINDOW, -1, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, wanted.malformed),
+                g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
+                                   g_enum_register_static ("GstActParseMalformed", POLICIES),
+                                   MALFORMED_AUTO, GST_ACT_AT_START));
+  gst_act_bind (klass, offsetof (GstActParse, wanted.force_live),
+                g_param_spec_boolean (
+                    "force-live", "Force live",
+                    "Treat the input as live though it does not say so, as with pipes and TCP",
+                    FALSE, GST_ACT_AT_START));
 }
 
 static void
@@ -396,16 +433,6 @@ bind_properties (GstActParseClass *klass)
                 g_param_spec_string ("source", "Source",
                                      "The name of the source, for rows that give none", NULL,
                                      GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActParse, settings.fps),
-                g_param_spec_double ("fps", "Frame rate",
-                                     "Frames a second, where time is a frame number (0: not known)",
-                                     0, G_MAXFLOAT, 0, GST_ACT_AT_START));
-  gst_act_bind (
-      klass, offsetof (GstActParse, settings.timeout),
-      g_param_spec_double (
-          "timeout", "Time-out",
-          "Seconds of data time unseen after which a track is lost (0: follow its sampling)", 0,
-          G_MAXFLOAT, 0, GST_ACT_AT_START));
   gst_act_bind (
       klass, offsetof (GstActParse, settings.image_size),
       g_param_spec_string (
@@ -413,15 +440,6 @@ bind_properties (GstActParseClass *klass)
           "Says that positions are pixels of an image of this size, such as \"1920x1080\"", NULL,
           GST_ACT_AT_START));
   gst_act_bind (klass, offsetof (GstActParse, settings.anchor), gst_act_anchor_spec_new ());
-  gst_act_bind (klass, offsetof (GstActParse, wanted.malformed),
-                g_param_spec_enum ("malformed", "Malformed rows", "What to do at a malformed row",
-                                   g_enum_register_static ("GstActParseMalformed", POLICIES),
-                                   MALFORMED_AUTO, GST_ACT_AT_START));
-  gst_act_bind (klass, offsetof (GstActParse, wanted.force_live),
-                g_param_spec_boolean (
-                    "force-live", "Force live",
-                    "Treat the input as live though it does not say so, as with pipes and TCP",
-                    FALSE, GST_ACT_AT_START));
   gst_act_bind_stats (
       klass, fill_stats,
       "Counts of lines, observations and tracks, and of the rows that were skipped");
@@ -437,6 +455,7 @@ gst_act_parse_class_init (GstActParseClass *klass)
   klass->sink_event = sink_event;
   bind_properties (klass);
   bind_timing (klass);
+  bind_handling (klass);
   gst_act_add_pad_template (klass, "sink", "ANY");
   gst_act_add_pad_template (klass, "src", GST_ACT_STATES_CAPS);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Track parser",

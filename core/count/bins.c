@@ -65,10 +65,14 @@ is_dated (const ActFrame *frame)
   return frame->utc || frame->time >= UNIX_TIMES_FROM;
 }
 
+/* Dates that name no clock are on that of the bins, so an hour in the file is that hour here. */
 static gint64
-get_utc_offset (const ActFrame *frame)
+get_utc_offset (const ActBins *self, const ActFrame *frame)
 {
-  return frame->utc ? frame->utc_offset : 0;
+  if (frame->utc != ACT_DATED_LOCAL)
+    return frame->utc ? frame->utc_offset : 0;
+  gint64 local = get_second (frame->time, frame->utc_offset);
+  return frame->utc_offset - act_calendar_get_local_offset (&self->calendar, local) * ACT_SECOND;
 }
 
 static ActCalendar
@@ -109,7 +113,7 @@ add_bin (ActBins *self, const ActFrame *frame, gint64 from, gint64 to)
     to,
     { act_calendar_get_offset (&calendar, from), act_calendar_get_offset (&calendar, to) },
     is_dated (frame),
-    get_utc_offset (frame),
+    self->utc_offset,
     g_hash_table_size (self->lost) > 0 ? ACT_PARTIAL_LOST : ACT_PARTIAL_NONE,
     .tallies = act_tallies_new (),
   };
@@ -127,10 +131,11 @@ begin (ActBins *self, const ActFrame *frame, gint64 now)
   self->time = self->heard = self->last_start = frame->time;
 }
 
+/* The calendar has moved by @leap seconds more than the data's time, as when the clocks change. */
 static void
-pass_time (ActBins *self, const ActFrame *frame, gint64 now)
+pass_time (ActBins *self, const ActFrame *frame, gint64 now, double leap)
 {
-  double step = act_seconds_between (self->heard, frame->time);
+  double step = act_seconds_between (self->heard, frame->time) + leap;
   gboolean is_gap = step > MAX (LONGEST_LULL, TRACKS_MISSED * self->headway);
   if (is_gap)
     mark (self->current, ACT_PARTIAL_GAP);
@@ -174,7 +179,10 @@ note_source (ActBins *self, const ActEvent *event)
 void
 act_bins_advance (ActBins *self, const ActFrame *frame, gboolean silent)
 {
-  gint64 now = get_second (frame->time, get_utc_offset (frame));
+  gint64 utc_offset = get_utc_offset (self, frame), now = get_second (frame->time, utc_offset);
+  double leap = ((double) utc_offset - (double) self->utc_offset) / ACT_SECOND;
+
+  self->utc_offset = utc_offset;
   if (!self->current) {
     begin (self, frame, now);
   } else if (is_reset (self, frame, now)) {
@@ -183,7 +191,7 @@ act_bins_advance (ActBins *self, const ActFrame *frame, gboolean silent)
     begin (self, frame, now);
     mark (self->current, ACT_PARTIAL_CLOCK_RESET);
   } else {
-    pass_time (self, frame, now);
+    pass_time (self, frame, now, leap);
   }
   if (!silent)
     self->heard = frame->time;

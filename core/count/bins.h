@@ -7,8 +7,8 @@ G_BEGIN_DECLS
 typedef struct {
   gint64 from, to;   /* seconds on the calendar */
   gint32 offsets[2]; /* as in #ActCount */
-  gboolean utc;      /* these two as in the frame that opened it */
-  gint64 utc_offset;
+  gboolean utc;      /* whether it has dates */
+  gint64 utc_offset; /* from data time to the calendar, when it was opened */
   ActPartial partial;
   guint open;          /* tracks that entered in it and have yet to be counted */
   GHashTable *tallies; /* a set of ActMovementTally */
@@ -26,6 +26,7 @@ typedef struct {
   ActCalendar calendar;
   ActBin *current;   /* the one that is running, or %NULL between streams */
   gint64 time;       /* of the newest frame */
+  gint64 utc_offset; /* of the same */
   gint64 heard;      /* of the newest that was not silent */
   double unseen;     /* seconds at the start of `current` that came before the stream */
   double step;       /* the longest between frames since `current` began, in seconds */

@@ -28,6 +28,13 @@ act_calendar_get_offset (const ActCalendar *self, gint64 time)
       self->zone, g_time_zone_find_interval (self->zone, G_TIME_TYPE_UNIVERSAL, time));
 }
 
+gint32
+act_calendar_get_local_offset (const ActCalendar *self, gint64 local)
+{
+  return g_time_zone_get_offset (
+      self->zone, g_time_zone_adjust_time (self->zone, G_TIME_TYPE_DAYLIGHT, &local));
+}
+
 /* How far a clock that is @offset ahead is from its next edge, at @time. */
 static gint64
 time_to_edge (const ActCalendar *self, gint64 time, gint32 offset)

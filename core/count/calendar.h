@@ -15,6 +15,9 @@ GTimeZone *act_calendar_find_zone (const char *name, GError **error);
 /* Seconds that the local clock is ahead of UTC at @time. */
 gint32 act_calendar_get_offset (const ActCalendar *self, gint64 time);
 
+/* The same at the first moment when the local clock shows @local. */
+gint32 act_calendar_get_local_offset (const ActCalendar *self, gint64 local);
+
 /* The edges of the bin that holds @time. */
 gint64 act_calendar_get_start (const ActCalendar *self, gint64 time);
 gint64 act_calendar_get_end (const ActCalendar *self, gint64 time);

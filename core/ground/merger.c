@@ -173,7 +173,8 @@ follow_clock (ActMerger *self, ActInlet *inlet, Item *item, GError **error)
   if (item->realigned || frame->time < inlet->time)
     inlet->shift = self->newest - frame->time;
   if (frame->utc && (!self->utc || inlet->tells_utc)) {
-    self->utc = inlet->tells_utc = TRUE;
+    self->utc = frame->utc;
+    inlet->tells_utc = TRUE;
     self->utc_offset = frame->utc_offset - inlet->shift;
   }
   inlet->number = frame->number;

@@ -44,7 +44,7 @@ static guint64
 hash_names (const ActRow *row)
 {
   const guint64 spread = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  guint64 hash = row->kind;
+  guint64 hash = 2 * row->kind + row->own;
 
   for (guint i = 0; i < row->n; i++)
     hash = (hash + g_str_hash (row->names[i])) * spread;
@@ -69,6 +69,7 @@ work_out (const ActBinder *self, const ActRow *row, ActBinding *binding, GError 
   act_column_map_parse (&map, profile->columns, NULL);
   act_column_map_parse (&map, self->columns, NULL);
   act_columns_assign (&binding->columns, &map, row);
+  binding->columns.in_utc |= profile->ais;
   binding->profile = profile;
   binding->ignore_column = act_columns_find (row, profile->ignore[0] ? profile->ignore[0] : "");
   binding->of_object = row->kind == ACT_ROW_OBJECT && !is_empty_frame (&binding->columns);

@@ -22,6 +22,7 @@ typedef struct {
   char assumed_mark;  /* in a number that could be read both ways, or 0 */
   ActDateOrder order; /* automatic while it is open */
   gboolean assumed_day_first;
+  gboolean zoned;       /* the last date had an offset, or said that it was in UTC */
   gboolean lacks_order; /* a date was refused because `order` is open */
   gboolean tentative;   /* the file will be read again, so anything may be assumed */
 } ActNotation;

@@ -3,21 +3,25 @@
 #include <string.h>
 
 #define MAX_STEM 32
-#define MAX_ALIASES 16
+#define MAX_ALIASES 24
 #define MAX_NAMES_SHOWN 200 /* bytes */
 
-/* Best first, in lower case and without punctuation or unit. Beside `track_id`, a plain `id`
+/* Best first, in lower case and without punctuation or unit. Beside any other id, a plain `id`
  * numbers the rows. */
 static const char *const ALIASES[ACT_ROLE_COV + 2 * ACT_COV_SIDE + ACT_MAX_AXES][MAX_ALIASES] = {
   [ACT_ROLE_TIME] = { "t", "time", "timestamp", "ts", "datetime", "basedatetime", "unixtime",
-                      "epoch", "frametime", "seconds", "aispostimestamp" },
+                      "epoch", "frametime", "seconds", "aispostimestamp", "globaltime",
+                      "elapsedtime", "elapsed" },
   [ACT_ROLE_DATE] = { "date", "utc" },
   [ACT_ROLE_FRAME] = { "frame", "frameid", "frameindex", "frameidx", "framenumber", "framenum",
                        "frameno" },
-  [ACT_ROLE_ID] = { "trackid", "trackerid", "trajectoryid", "tripid", "id", "objectid", "objid",
-                    "vehicleid", "agentid", "personid", "pedestrianid", "mmsi", "icao24", "track" },
+  [ACT_ROLE_ID] = { "trackid",      "trackerid", "trajectoryid", "trajid",   "tripid",
+                    "objectid",     "objid",     "vehicleid",    "agentid",  "personid",
+                    "pedestrianid", "pedid",     "carid",        "targetid", "mmsi",
+                    "icao24",       "id",        "tracknumber",  "trackno",  "track" },
   [ACT_ROLE_CLASS] = { "class", "classname", "label", "agenttype", "objecttype", "category",
-                       "roitype", "detectionlabel", "classid" },
+                       "roitype", "detectionlabel", "objectclass", "vehicleclass", "vehicletype",
+                       "classid", "cls", "type" },
   [ACT_ROLE_ROUTE] = { "route" },
   [ACT_ROLE_SOURCE] = { "source", "camera", "sourceid", "cameraid", "sensorid" },
   [ACT_ROLE_LAT] = { "lat", "latitude" },
@@ -30,9 +34,10 @@ static const char *const ALIASES[ACT_ROLE_COV + 2 * ACT_COV_SIDE + ACT_MAX_AXES]
   { "bottom", "bbbottom", "bboxbottom", "ymax", "y2", "ybr" },
   [ACT_ROLE_SIZE] = { "bbwidth", "bboxwidth", "bboxw", "box2", "w", "width" },
   { "bbheight", "bboxheight", "bboxh", "box3", "h", "height" },
-  [ACT_ROLE_POSITION] = { "x", "position0", "positionx", "posx", "xpos", "xcenter", "centerx",
-                          "cx" },
-  { "y", "position1", "positiony", "posy", "ypos", "ycenter", "centery", "cy" },
+  [ACT_ROLE_POSITION] = { "x", "position0", "positionx", "posx", "xpos", "xcenter", "centerx", "cx",
+                          "centroidx", "xcoord", "localx", "easting" },
+  { "y", "position1", "positiony", "posy", "ypos", "ycenter", "centery", "cy", "centroidy",
+    "ycoord", "localy", "northing" },
   { "z", "position2", "positionz", "posz", "zpos" },
   [ACT_ROLE_VELOCITY] = { "vx", "velocity0", "velocityx", "xvelocity", "velx" },
   { "vy", "velocity1", "velocityy", "yvelocity", "vely" },
@@ -68,6 +73,7 @@ static const char *const OTHER_UNITS[] = { "utc", "m",      "cm",  "mm",  "km", 
 typedef struct {
   char stem[MAX_STEM];
   ActTimeUnit unit;
+  gboolean utc;
 } Name;
 
 /* Returns: the unit that @text names, with or without brackets */
@@ -100,6 +106,7 @@ split_name (const char *text)
       name.stem[length++] = g_ascii_tolower (*c);
   }
   char *word = name.stem + last_word;
+  name.utc = g_str_equal (word, "utc");
   if (last_word > 0)
     name.unit = unit_from_name (word);
   if (last_word > 0 && (name.unit || g_strv_contains (OTHER_UNITS, word)))
@@ -156,6 +163,7 @@ act_column_map_parse (ActColumnMap *self, const char *text, GError **error)
     }
     g_free (self->names[role]);
     self->names[role] = g_strdup (g_strstrip (sides[1]));
+    self->in_utc |= name.utc;
     if (role == ACT_ROLE_TIME)
       self->time_unit = name.unit;
   }
@@ -168,6 +176,7 @@ act_column_map_clear (ActColumnMap *self)
   for (ActRole role = 0; role < ACT_N_ROLES; role++)
     g_clear_pointer (&self->names[role], g_free);
   self->time_unit = ACT_UNIT_UNKNOWN;
+  self->in_utc = FALSE;
 }
 
 gboolean
@@ -222,10 +231,13 @@ assign_usual (ActColumns *self, const ActColumnMap *map, const ActRow *row)
   }
 }
 
-/* Where there are two ways to tell the time or the place, keeps one. */
+/* Where there are two ways to tell the time or the place, keeps one. The `type` of one of our own
+ * events is no class. */
 static void
-drop_rivals (ActColumns *self, const ActColumnMap *map)
+drop_rivals (ActColumns *self, const ActColumnMap *map, const ActRow *row)
 {
+  if (row->own && self->of[ACT_ROLE_CLASS] == act_columns_find (row, "type"))
+    self->of[ACT_ROLE_CLASS] = ACT_NO_COLUMN;
   if (map->names[ACT_ROLE_FRAME] && act_columns_has (self, ACT_ROLE_FRAME))
     self->of[ACT_ROLE_TIME] = self->of[ACT_ROLE_DATE] = ACT_NO_COLUMN;
   if (!act_columns_has (self, ACT_ROLE_TIME) && !act_columns_has (self, ACT_ROLE_FRAME)) {
@@ -285,24 +297,37 @@ find_flat_cov (ActColumns *self, const ActRow *row)
           MAX (i, j) < side && !self->ragged_cov ? first + (int) (i * side + j) : ACT_NO_COLUMN;
 }
 
+static Name
+get_name (const ActColumns *self, const ActRow *row, ActRole role)
+{
+  return split_name (act_columns_has (self, role) ? row->names[self->of[role]] : "");
+}
+
+static void
+describe_time (ActColumns *self, const ActColumnMap *map, const ActRow *row)
+{
+  Name name = get_name (self, row, ACT_ROLE_TIME);
+
+  self->in_utc = map->in_utc || name.utc || get_name (self, row, ACT_ROLE_DATE).utc;
+  if (!act_columns_has (self, ACT_ROLE_TIME))
+    return;
+  const char *below = row->units ? row->units[self->of[ACT_ROLE_TIME]] : "";
+  self->time_unit = map->time_unit ? map->time_unit
+                    : name.unit    ? name.unit
+                                   : unit_from_name (below);
+  self->time_is_date = strstr (name.stem, "date") != NULL;
+}
+
 guint
 act_columns_assign (ActColumns *self, const ActColumnMap *map, const ActRow *row)
 {
   *self = (ActColumns){ 0 };
   assign_mapped (self, map, row);
   assign_usual (self, map, row);
-  drop_rivals (self, map);
+  drop_rivals (self, map, row);
   find_box (self, row);
   find_flat_cov (self, row);
-
-  if (act_columns_has (self, ACT_ROLE_TIME)) {
-    Name name = split_name (row->names[self->of[ACT_ROLE_TIME]]);
-    const char *below = row->units ? row->units[self->of[ACT_ROLE_TIME]] : "";
-    self->time_unit = map->time_unit ? map->time_unit
-                      : name.unit    ? name.unit
-                                     : unit_from_name (below);
-    self->time_is_date = strstr (name.stem, "date") != NULL;
-  }
+  describe_time (self, map, row);
 
   guint filled = 0;
   for (ActRole role = 0; role < ACT_N_ROLES; role++) {

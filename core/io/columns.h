@@ -50,6 +50,7 @@ typedef enum {
 typedef struct {
   char *names[ACT_N_ROLES]; /* %NULL to go by the usual names, or empty for no column */
   ActTimeUnit time_unit;    /* unknown to go by the column's name */
+  gboolean in_utc;
 } ActColumnMap;
 
 /* Reads @text, which is "role=name,role=name" or %NULL, over what @self holds. A name may also
@@ -64,6 +65,7 @@ typedef struct {
   int of[ACT_N_ROLES]; /* an index, or %ACT_NO_COLUMN */
   ActTimeUnit time_unit;
   gboolean time_is_date;           /* by its name */
+  gboolean in_utc;                 /* dates are, though they may not say so */
   gboolean known[ACT_MAX_COLUMNS]; /* it has a role or the name of one, and so is no field */
   gboolean has_box;
   gboolean ragged_cov; /* a flat covariance is not square */

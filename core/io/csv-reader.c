@@ -229,7 +229,9 @@ keep_header (ActCsvReader *self, GError **error)
 guint
 act_csv_reader_try_header (ActCsvReader *self, const char *line, gsize length, GError **error)
 {
-  guint roles = split_best (self, line, length, count_roles);
+  /* numpy.savetxt() writes it as a comment. */
+  gsize mark = g_str_has_prefix (line, "# ") ? strlen ("# ") : 0;
+  guint roles = split_best (self, line + mark, length - mark, count_roles);
 
   if (act_column_map_is_numbered (self->map) && count_numbers (self) >= MIN_NUMBERS) {
     g_set_error (error, ACT_ERROR, ACT_ERROR_INPUT, "the columns do not fit the first row");

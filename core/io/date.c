@@ -73,11 +73,24 @@ settle_order (const Part parts[3], ActNotation *notation, ActDateOrder *order)
                                "date-order=month-first";
 }
 
+static const char *
+skip_weekday (const char *at)
+{
+  static const char NAMES[][4] = { "mon", "tue", "wed", "thu", "fri", "sat", "sun" };
+
+  for (guint i = 0; g_ascii_isalpha (*at) && i < G_N_ELEMENTS (NAMES); i++)
+    if (g_ascii_strncasecmp (at, NAMES[i], 3) == 0)
+      return skip (at + strcspn (at, ", "), ", ");
+  return at;
+}
+
 /* Reads the date at @at as @seconds from 1970. */
 static const char *
 scan_date (const char **at, ActNotation *notation, gint64 *seconds)
 {
   Part parts[3] = { 0 };
+
+  *at = skip_weekday (*at);
   for (int i = 0; i < 3; i++) {
     if (i > 0 && (**at == '-' || **at == '/'))
       ++*at;
@@ -119,18 +132,29 @@ scan_fraction (const char **at)
   return nanoseconds;
 }
 
-/* Reads up to @n numbers of two digits, with or without colons. Returns: how many there were */
+/* Reads up to @n numbers of two digits, with or without a @separator between them.
+ *
+ * Returns: how many there were */
 static int
-scan_sexagesimal (const char **at, int n, int *values)
+scan_sexagesimal (const char **at, char separator, int n, int *values)
 {
   Part part;
   int i = 0;
 
-  for (; i < n && scan_number (at, 2, &part); i++) {
-    values[i] = part.value;
-    *at += **at == ':' && g_ascii_isdigit ((*at)[1]);
+  while (i < n && scan_number (at, 2, &part)) {
+    values[i++] = part.value;
+    *at += i < n && **at == separator && g_ascii_isdigit ((*at)[1]);
   }
   return i;
+}
+
+/* A colon, unless the time at @at is like 10.00.00 or 10-00-00. */
+static char
+find_separator (const char *at)
+{
+  const char *first = skip (at, DIGITS);
+  return (char) ((*first == '.' || *first == '-') && *skip (first + 1, DIGITS) == *first ? *first
+                                                                                         : ':');
 }
 
 static gboolean
@@ -141,27 +165,40 @@ accept (const char **at, const char *word)
   return found;
 }
 
+/* Passes over a name such as CET or [Europe/Stockholm]. Abbreviations name several zones each. */
+static const char *
+skip_zone_name (const char *at)
+{
+  at = skip (at, " ");
+  if (*at == '[' && strchr (at, ']'))
+    return strchr (at, ']') + 1;
+  while (g_ascii_isupper (*at))
+    at++;
+  return at;
+}
+
 /* Returns: the seconds by which the zone at @at is ahead of UTC */
 static int
-scan_zone (const char **at)
+scan_zone (const char **at, ActNotation *notation)
 {
-  int values[2] = { 0 };
+  int values[2] = { 0 }, sign = 0;
 
   *at = skip (*at, " ");
-  if (!accept (at, "Z") && !accept (at, "UTC"))
-    accept (at, "GMT");
-  if ((**at != '+' && **at != '-') || !g_ascii_isdigit ((*at)[1]))
-    return 0;
-  int sign = *(*at)++ == '-' ? -1 : 1;
-  scan_sexagesimal (at, 2, values);
+  notation->zoned = accept (at, "Z") || accept (at, "UTC") || accept (at, "GMT");
+  if ((**at == '+' || **at == '-') && g_ascii_isdigit ((*at)[1])) {
+    notation->zoned = TRUE;
+    sign = *(*at)++ == '-' ? -1 : 1;
+    scan_sexagesimal (at, ':', 2, values);
+  }
+  *at = skip_zone_name (*at);
   return sign * (values[0] * HOUR + values[1] * MINUTE);
 }
 
-/* Reads all of @at as nanoseconds from midnight in UTC. */
+/* Reads all of @at as nanoseconds from midnight, less any offset. */
 static gboolean
-read_time_of_day (const char *at, gint64 *time)
+read_time_of_day (const char *at, ActNotation *notation, gint64 *time)
 {
-  int values[3] = { 0 }, n = scan_sexagesimal (&at, 3, values);
+  int values[3] = { 0 }, n = scan_sexagesimal (&at, find_separator (at), 3, values);
   const char *end = at;
   gint64 fraction = scan_fraction (&at);
 
@@ -172,7 +209,7 @@ read_time_of_day (const char *at, gint64 *time)
   if (morning || afternoon)
     values[0] = values[0] % 12 + 12 * afternoon;
   int seconds = values[0] * first_unit + values[1] * (first_unit / MINUTE) + values[2];
-  *time = (gint64) (seconds - scan_zone (&at)) * ACT_SECOND + fraction;
+  *time = (gint64) (seconds - scan_zone (&at, notation)) * ACT_SECOND + fraction;
   return n >= 2 && !*at && seconds <= DAY && values[1] < MINUTE && values[2] <= MINUTE;
 }
 
@@ -183,12 +220,21 @@ act_date_is_time_of_day (const char *text)
          && (text[1] == ':' || (g_ascii_isdigit (text[1]) && text[2] == ':'));
 }
 
+/* As in 15.3.2024 10.00.00, where thousands would be in threes. */
+static gboolean
+is_dotted (const char *text)
+{
+  const char *dot = skip (text, DIGITS), *next = *dot == '.' ? skip (dot + 1, DIGITS) : dot;
+  return *next == '.' && next - dot <= 3;
+}
+
 gboolean
 act_date_is_meant (const char *text)
 {
   const char *rest = text + strspn (text, DIGITS);
   return strpbrk (text, DIGITS)
-         && (strpbrk (text, ":/") || (rest > text && strchr ("T-", *rest) && *rest));
+         && (strpbrk (text, ":/") || is_dotted (text)
+             || (rest > text && strchr ("T-_", *rest) && *rest));
 }
 
 const char *
@@ -203,7 +249,7 @@ act_date_read (const char *day, const char *text, ActNotation *notation, gint64 
   } else if (day) {
     problem = scan_date (&day, notation, &seconds);
   }
-  if (problem || !read_time_of_day (text, &within))
+  if (problem || !read_time_of_day (text, notation, &within))
     return problem ? problem : NOT_A_DATE;
   if (ABS (seconds + within / ACT_SECOND) >= ACT_MAX_TIME / ACT_SECOND)
     return "is over 145 years from 1970";

@@ -9,7 +9,7 @@ gboolean act_date_is_meant (const char *text);
 gboolean act_date_is_time_of_day (const char *text);
 
 /* Reads a date with its time, or a time of day on @day, which is 1 January 1970 if it is %NULL. It
- * is in UTC unless it has an offset. */
+ * is on its own clock, unless it has an offset that takes it to UTC. */
 const char *act_date_read (const char *day, const char *text, ActNotation *notation, gint64 *time);
 
 G_END_DECLS

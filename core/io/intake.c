@@ -162,7 +162,7 @@ begin_tracking (ActIntake *self, const ActObservation *first)
     space.lon = first->position[1];
   }
   self->space = act_space_new (&space);
-  self->tracker = act_tracker_new (self->space, FALSE, self->timeout);
+  self->tracker = act_tracker_new (self->space, self->basis->utc, self->timeout);
   if (self->basis->utc)
     act_tracker_set_utc (self->tracker, self->basis->utc_offset);
 }

@@ -24,7 +24,7 @@ act_names_read (GHashTable *names, const ActEntry *entry, ActRole role, const ch
   if (*name && strcmp (*name, text) == 0)
     return TRUE;
   *name = *text ? g_hash_table_lookup (names, text) : NULL;
-  if (*name || !*text)
+  if (*name || act_cell_is_missing (text))
     return TRUE;
   gboolean full = g_hash_table_size (names) == ACT_MAX_NAMES;
   if (!act_entry_check (

@@ -13,6 +13,9 @@
 #define SURVEY_SHARE 0.05
 #define GATHER_SHARE 0.15
 
+/* Fewer rows may be odd by chance. */
+#define TELLING_ROWS 100
+
 typedef enum {
   SURVEYING,
   SURVEYED, /* until it is rewound */
@@ -40,6 +43,7 @@ struct _ActParser {
   int epoch;
 
   GError *error; /* what closed it, or else the last that was skipped */
+  GError *advice;
   gboolean failed;
   ActParserStats stats;
 };
@@ -129,6 +133,7 @@ act_parser_free (ActParser *self)
   act_reader_free (self->reader);
   act_observer_free (self->observer);
   g_clear_error (&self->error);
+  g_clear_error (&self->advice);
   g_free (self);
 }
 
@@ -215,11 +220,29 @@ act_parser_wait (ActParser *self, gint64 nanoseconds)
     act_window_wait (self->window, nanoseconds);
 }
 
+static GError *
+advise (ActParserStats stats)
+{
+  if (stats.observations < TELLING_ROWS)
+    return NULL;
+  if (stats.repeated > 2 * stats.observations)
+    return g_error_new (ACT_ERROR, ACT_ERROR_SETTING,
+                        "most rows were skipped, as they repeat an id at one time; if the times "
+                        "are rounded, export finer ones, or set columns=\"frame=NAME\" and fps");
+  if (stats.tracks == stats.observations)
+    return g_error_new (ACT_ERROR, ACT_ERROR_SETTING,
+                        "no track has more than one row; if the ids only number the rows, set "
+                        "columns=\"id=NAME\"");
+  return NULL;
+}
+
 static void
 close_stream (ActParser *self, ActEndReason reason)
 {
   act_window_drain (self->window);
   act_intake_close (self->intake, reason);
+  if (self->stage != CLOSED && reason == ACT_END_OF_STREAM)
+    self->advice = advise (act_parser_get_stats (self));
   self->stage = CLOSED;
 }
 
@@ -258,6 +281,12 @@ act_parser_get_stats (const ActParser *self)
   stats.observations = taken.observations - stats.repeated;
   stats.placeholders += taken.untracked;
   return stats;
+}
+
+GError *
+act_parser_take_advice (ActParser *self)
+{
+  return g_steal_pointer (&self->advice);
 }
 
 const GError *

@@ -66,6 +66,10 @@ double act_parser_get_progress (const ActParser *self, double share);
 
 ActParserStats act_parser_get_stats (const ActParser *self);
 
+/* Returns: (transfer full) (nullable): a warning, once, if the whole input suggests a wrong column
+ */
+GError *act_parser_take_advice (ActParser *self);
+
 /* Returns: (nullable): what was wrong with the last row that a lenient parser skipped */
 const GError *act_parser_get_skipped (const ActParser *self);
 

@@ -138,7 +138,8 @@ act_reader_count_lines (const ActReader *self)
   return MAX (self->lines.breaks, self->lines.line);
 }
 
-/* A whole row may begin with a # too, as an id or a spreadsheet's #VALUE! does. */
+/* A whole row may begin with a # too, as an id or a spreadsheet's #VALUE! does. Database
+ * clients end with "(12 rows)". */
 gboolean
 act_reader_is_remark (const ActReader *self)
 {
@@ -146,7 +147,8 @@ act_reader_is_remark (const ActReader *self)
 
   return (*text == '#' && (!self->whole || text[1] == ' ')) || g_str_has_prefix (text, "//")
          || g_str_has_prefix (text, "```")
-         || g_ascii_strncasecmp (word, "total", strlen ("total")) == 0;
+         || g_ascii_strncasecmp (word, "total", strlen ("total")) == 0
+         || (*text == '(' && g_ascii_isdigit (text[1]) && strstr (text, " row"));
 }
 
 static gboolean

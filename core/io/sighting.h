@@ -2,6 +2,7 @@
 #pragma once
 #include "core/base/compare.h"
 #include "core/io/row.h"
+#include "core/track/frame.h"
 #include "core/track/observation.h"
 #include <string.h>
 G_BEGIN_DECLS
@@ -22,7 +23,7 @@ typedef struct {
 /* What all the sightings of an input share. */
 typedef struct {
   ActSpace space; /* a description, without the origin */
-  gboolean utc;   /* whether a time plus `utc_offset` counts from 1970 */
+  ActDating utc;  /* of a time plus `utc_offset` */
   gint64 utc_offset;
 } ActBasis;
 

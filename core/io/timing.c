@@ -3,6 +3,7 @@
 #include "core/io/date.h"
 #include "core/track/state.h"
 #include <math.h>
+#include <string.h>
 
 #define SECONDS 9 /* the exponent of that unit */
 #define MILLISECOND (ACT_SECOND / 1000)
@@ -19,6 +20,9 @@
 /* The seconds from 1970 to 2001 and to 2096. */
 #define EPOCH_FIRST 1e9
 #define EPOCH_LAST 4e9
+
+/* As in 20240315100000. No count from 1970 to about now has so many. */
+#define COMPACT_DIGITS 14
 
 /* A date beside a number that differs from it by less has only been rounded. */
 #define ROUNDING (60 * ACT_SECOND)
@@ -46,27 +50,56 @@ settle_number (ActTiming *self, const ActColumns *columns, const char *text, Act
                                       : guess_exponent (value);
 }
 
+/* Of the date that was last read from @entry. */
+static ActDating
+get_dating (const ActEntry *entry)
+{
+  return entry->notation.zoned || entry->columns.in_utc ? ACT_DATED_UTC : ACT_DATED_LOCAL;
+}
+
+static void
+settle_date (ActTiming *self, ActEntry *trial)
+{
+  const char *text = act_entry_get (trial, ACT_ROLE_TIME);
+  gint64 time;
+
+  if (act_date_is_time_of_day (text) && !act_entry_has (trial, ACT_ROLE_DATE))
+    return;
+  act_date_read (NULL, text, &trial->notation, &time);
+  self->utc = get_dating (trial);
+}
+
+/* A date beside a number tells when the number was zero. */
+static void
+settle_origin (ActTiming *self, ActEntry *trial)
+{
+  const char *text = act_entry_get (trial, ACT_ROLE_DATE);
+  gint64 time = 0, date = 0;
+
+  if (act_date_is_time_of_day (text) || act_date_read (NULL, text, &trial->notation, &date)
+      || !act_timing_read (self, trial, &time, NULL)
+      || ABS (date / 2 - time / 2) >= ACT_MAX_TIME / 2)
+    return;
+  self->utc_offset = ABS (date - time) < ROUNDING ? 0 : date - time;
+  self->utc = self->utc_offset == 0 && !self->serial ? ACT_DATED_UTC : get_dating (trial);
+}
+
 void
 act_timing_settle (ActTiming *self, const ActEntry *entry)
 {
   ActEntry trial = *entry;
   const char *text = act_entry_get (entry, ACT_ROLE_TIME);
-  gint64 time = 0, date = 0;
+  gboolean compact = !entry->columns.time_unit && g_str_has_prefix (text, "20")
+                     && strspn (text, "0123456789") == COMPACT_DIGITS;
 
-  *self = (ActTiming){ .fps = self->fps, .dated = act_date_is_meant (text) };
+  *self = (ActTiming){ .fps = self->fps, .dated = compact || act_date_is_meant (text) };
   if (self->dated) {
-    self->utc = !act_date_is_time_of_day (text) || act_entry_has (entry, ACT_ROLE_DATE);
+    settle_date (self, &trial);
     return;
   }
   settle_number (self, &entry->columns, text, &trial.notation);
-  self->utc = self->serial;
-  text = act_entry_get (entry, ACT_ROLE_DATE);
-  if (act_date_is_time_of_day (text) || act_date_read (NULL, text, &trial.notation, &date)
-      || !act_timing_read (self, &trial, &time, NULL)
-      || ABS (date / 2 - time / 2) >= ACT_MAX_TIME / 2)
-    return;
-  self->utc = TRUE;
-  self->utc_offset = ABS (date - time) < ROUNDING ? 0 : date - time;
+  self->utc = self->serial ? get_dating (&trial) : ACT_UNDATED;
+  settle_origin (self, &trial);
 }
 
 /* Reads a number of units since @origin, of which @rate pass in a second, to a whole @grain of

@@ -1,6 +1,7 @@
 /* How an input tells the time: in which unit, in frames or in dates. */
 #pragma once
 #include "core/io/entry.h"
+#include "core/track/frame.h"
 G_BEGIN_DECLS
 
 #define ACT_TIMING_SLOTS 64
@@ -12,7 +13,7 @@ typedef struct {
   gboolean serial;   /* a spreadsheet's days */
   gboolean doubtful; /* taken for seconds, but in the range of serial dates */
   int exponent;      /* of a number, as in act_cell_read_duration() */
-  gboolean utc;      /* whether a time plus `utc_offset` counts from 1970 */
+  ActDating utc;     /* of a time plus `utc_offset` */
   gint64 utc_offset;
   struct {
     guint hash;

@@ -12,11 +12,18 @@ typedef struct {
   double p;               /* NaN if unknown */
 } ActCertainty;
 
+/* Whether times count from 1970, and on which clock. */
+typedef enum {
+  ACT_UNDATED,
+  ACT_DATED_UTC,
+  ACT_DATED_LOCAL, /* a clock that the input does not name */
+} ActDating;
+
 /* Reference-counted and copied on write. It owns all its members. */
 typedef struct {
   guint64 number; /* rises along a stream, so that a repeated frame can be ignored */
   gint64 time;    /* data time in nanoseconds */
-  gboolean utc;   /* whether `time` + `utc_offset` counts from 1970 */
+  ActDating utc;  /* of `time` + `utc_offset` */
   gint64 utc_offset;
   ActSpace *space;
   GObject *model; /* the ActModel to judge it by, or %NULL */

@@ -57,8 +57,11 @@ act_sources_advise (ActSources *self)
   if (!self->other || !self->unknown || self->advised)
     return NULL;
   self->advised = TRUE;
-  return g_error_new (ACT_ERROR, ACT_ERROR_SPACE,
-                      "the sources %s and %s are taken to share ground coordinates; if x and y are "
-                      "each camera's own pixels, " REMEDY,
-                      self->first, self->other);
+  GError *advice =
+      g_error_new (ACT_ERROR, ACT_ERROR_SPACE,
+                   "the sources %s and %s are taken to share ground coordinates; if x and y are "
+                   "each camera's own pixels, " REMEDY,
+                   self->first, self->other);
+  g_message ("%s", advice->message); /* gst-launch-1.0 -q hides the bus's warnings */
+  return advice;
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 struct _ActTracker {
   ActScenePrior scene;
-  gboolean utc;
+  ActDating utc;
   gint64 utc_offset;
   const char *source;
   double timeout;
@@ -54,7 +54,7 @@ struct _ActTracker {
 };
 
 ActTracker *
-act_tracker_new (ActSpace *space, gboolean utc, double timeout)
+act_tracker_new (ActSpace *space, ActDating utc, double timeout)
 {
   ActTracker *self = g_new0 (ActTracker, 1);
 
@@ -366,7 +366,7 @@ act_tracker_set_source (ActTracker *self, const char *source)
 void
 act_tracker_set_utc (ActTracker *self, gint64 offset)
 {
-  self->utc = TRUE;
+  self->utc = self->utc ? self->utc : ACT_DATED_UTC;
   self->utc_offset = offset;
 }
 

@@ -12,10 +12,10 @@ typedef struct _ActTracker ActTracker;
 
 /**
  * act_tracker_new:
- * @utc: whether times count from 1970
+ * @utc: whether times count from 1970, and on which clock
  * @timeout: seconds unseen after which a track is lost, or 0 to follow each track's sampling
  */
-ActTracker *act_tracker_new (ActSpace *space, gboolean utc, double timeout);
+ActTracker *act_tracker_new (ActSpace *space, ActDating utc, double timeout);
 void act_tracker_free (ActTracker *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActTracker, act_tracker_free)
 

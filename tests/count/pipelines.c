@@ -47,6 +47,43 @@ test_other_formats (void)
 }
 
 static void
+test_only_dates_of_a_known_clock_are_shifted (void)
+{
+  static const char *const CASES[][4] = {
+    { "t,id", "2024-06-01 06:20:00", "", "06:15" },
+    { "t,id", "2024-06-01 06:20:00 CEST", "", "06:15" },
+    { "t,date,id", "06:20:00,2024-06-01", "", "06:15" },
+    { "date,id", "45444.264", "", "06:15" },
+    { "t,id", "2024-06-01 06:20:00Z", "", "08:15" },
+    { "t,id", "2024-06-01 07:20:00+01", "", "08:15" },
+    { "t,id", "1717222800", "", "08:15" },
+    { "Time (UTC),id", "2024-06-01 06:20:00", "", "08:15" },
+    { "BaseDateTime,MMSI", "2024-06-01T06:20:00", "", "08:15" },
+    { "stamp,id", "2024-06-01 06:20:00", "columns=t_utc=stamp", "08:15" },
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (CASES); i++) {
+    g_autofree char *rows = g_strdup_printf ("%s,x,y\n%s,1,0,0\n", CASES[i][0], CASES[i][1]);
+    g_autofree char *from = g_strdup_printf ("2024-06-01 %s:00", CASES[i][3]);
+    ActTestRun *run = act_test_run ("filesrc location=%s ! actparse %s ! actrepair"
+                                    " ! actlearn ! actcount timezone=Europe/Oslo" ACT_TEST_OUT,
+                                    act_test_write ("rows.csv", rows), CASES[i][2]);
+    char **row = table_parse (run->text->str)->pdata[0];
+    g_assert_cmpstr (row[FROM], ==, from);
+    g_assert_cmpstr (row[ZONE], ==, "UTC+02:00");
+  }
+}
+
+/* Nothing tells the second of two like hours from the first. */
+static void
+test_local_dates_leave_the_repeated_hour_in_doubt (void)
+{
+  const char *rows = act_test_write ("rows.csv", "t,id,x,y\n2024-10-27 02:59:59,a,0,0\n"
+                                                 "2024-10-27 03:00:01,b,0,0\n");
+  act_assert_contains (table_describe_bins (table_count (rows, "timezone=Europe/Oslo")),
+                       "2024-10-27 02:15:00 0 gap");
+}
+
+static void
 test_both_from_a_tee (void)
 {
   const char *path = act_test_path ("counts.csv");
@@ -133,6 +170,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pipelines/csv", test_a_file_gets_csv);
   g_test_add_func ("/pipelines/events", test_an_encoder_gets_counts_and_all_else);
   g_test_add_func ("/pipelines/formats", test_other_formats);
+  g_test_add_func ("/pipelines/clocks", test_only_dates_of_a_known_clock_are_shifted);
+  g_test_add_func ("/pipelines/repeated-hour", test_local_dates_leave_the_repeated_hour_in_doubt);
   g_test_add_func ("/pipelines/tee", test_both_from_a_tee);
   g_test_add_func ("/pipelines/video", test_video_is_passed_on);
   g_test_add_func ("/pipelines/names", test_names_stay_text);

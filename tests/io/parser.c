@@ -89,6 +89,9 @@ test_ways_of_saving (void)
     "\"a\": \"}\\\"\\\\\"\n  },"
     "{\"t\":1,\"objects\":[{\"id\":7,\"x\":1030,\"y\":-3,\"class\":\"car\"},{\"id\":8,\"x\":5,"
     "\"y\":6,}]}\n]\n",
+    "# t id x y class\n0.5 7 1021.5 -2.25 car\n1 7 1030 -3 car\n1 8 5 6 NA\n\n(3 rows)\n",
+    "id,time,vehicle_id,easting,northing,Type\n1,0.5,7,1021.5,-2.25,car\n2,1,7,1030,-3,car\n3,1,8,"
+    "5,6,\n",
     "t|id|x|y|class\n5e-1|7.0|1.0215E3|-2.25|car\n1|7.0|1030|-3|car\n1|8.0|+5|6|\n",
     "\"t\", \"id\", x , y,label,note\n\"0.5\", 7,1021.5 ,-2.25,\" car\",\"a,\"\"b\"\"\nc\"\n"
     "1,7,1030,-3,car,\n1,8,5,6,,\n",
@@ -159,9 +162,21 @@ static void
 test_ways_of_writing_dates (void)
 {
   static const char *const DATES[] = {
-    "15/03/2024 13:05",         "3/15/2024 1:05:00 PM",       "15.03.24 13:05:00,0",
-    "15-Mar-2024 13:05:00",     "March 15, 2024 13:05 UTC",   "20240315T130500Z",
-    "2024-03-15T08:05:00-0500", "2024-03-16 00:05:00 +11:00",
+    "15/03/2024 13:05",
+    "3/15/2024 1:05:00 PM",
+    "15.03.24 13:05:00,0",
+    "15-Mar-2024 13:05:00",
+    "March 15, 2024 13:05 UTC",
+    "20240315T130500Z",
+    "2024-03-15T08:05:00-0500",
+    "2024-03-16 00:05:00 +11:00",
+    "20240315_130500",
+    "20240315130500",
+    "2024-03-15_13-05-00",
+    "15.3.2024 13.05.00",
+    "Fri, 15 Mar 2024 13:05:00 GMT",
+    "2024-03-15 14:05:00 +0100 CET",
+    "2024-03-15T14:05:00+01:00[Europe/Oslo]",
   };
   const gint64 expected = (1710496800 + 3 * 3600 + 300) * ACT_SECOND;
 
@@ -222,6 +237,28 @@ test_placeholders (void)
   g_assert_cmpuint (result.stats.repeated, ==, 1);
   g_assert_cmpuint (result.stats.observations, ==, 1);
   g_assert_cmpuint (parse ("t,id,lat,lon\n0,1,91,181\n1,1,50,3").stats.placeholders, ==, 1);
+}
+
+static void
+test_a_wrong_column_is_pointed_out (void)
+{
+  static const struct {
+    int rows_a_time, rows_an_id;
+    const char *advice;
+  } CASES[] = { { 1, 1, "id=NAME" }, { 10, 100, "frame=NAME" }, { 1, 100, NULL } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (CASES); i++) {
+    g_autoptr (ActParser) parser = act_parser_new (&(ActParserSettings){ 0 }, NULL);
+    g_autoptr (GString) text = g_string_new ("t,id,x,y\n");
+    for (int row = 0; row < 2000; row++)
+      g_string_append_printf (text, "%d,%d,%d,0\n", row / CASES[i].rows_a_time,
+                              row / CASES[i].rows_an_id, row);
+    act_parser_feed_all (parser, text->str, text->len);
+    for (ActFrame *frame; (frame = act_parser_next (parser, NULL));)
+      act_frame_unref (frame);
+    g_autoptr (GError) advice = act_parser_take_advice (parser);
+    g_assert_true (CASES[i].advice ? advice && strstr (advice->message, CASES[i].advice) : !advice);
+  }
 }
 
 static void
@@ -397,5 +434,6 @@ main (int argc, char **argv)
   g_test_add_func ("/parser/lenient-skips-and-counts", test_lenient_skips_and_counts);
   g_test_add_func ("/parser/limits", test_limits);
   g_test_add_func ("/parser/damage", test_damage);
+  g_test_add_func ("/parser/advice", test_a_wrong_column_is_pointed_out);
   return g_test_run ();
 }
