@@ -31,7 +31,4 @@ act_encode_frame (const ActFrame *frame, ActEventType types, GString *text)
 /* Returns: (transfer full): the `type` of a @line that act_encode() wrote */
 char *act_encoded_event_get_type (const char *line);
 
-/* A @time as it is written: to the nearest microsecond, with halves going up. */
-gint64 act_to_microseconds (gint64 time);
-
 G_END_DECLS
