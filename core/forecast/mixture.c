@@ -1,5 +1,4 @@
 #include "core/forecast/mixture.h"
-#include <float.h>
 
 G_STATIC_ASSERT (ACT_MODES <= ACT_LANES && ACT_MODES <= ACT_MAX_MODES);
 

@@ -1,6 +1,5 @@
 #include "core/io/dialects.h"
 #include "core/io/description.h"
-#include "core/io/encoder.h"
 #include "core/io/facts.h"
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 /* Reads what P (...) holds. */
 #include "core/logic/syntax.h"
-#include <math.h>
 
 guint
 act_parse_object (ActSyntax *self)

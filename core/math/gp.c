@@ -88,7 +88,7 @@ allocate (const ActGpData *data)
   gsize n = data->n, dims = data->kernel.dims, outputs = data->n_outputs;
   gsize shape = act_kernel_shape_size (&data->kernel);
   gsize size = shape + n * (dims + outputs + 1) + n * n + outputs + n * (outputs + 1);
-  ActGp *self = g_atomic_rc_box_alloc0 (sizeof (ActGp) + size * sizeof (double));
+  ActGp *self = g_malloc0 (sizeof (ActGp) + size * sizeof (double));
   double *cursor = self->storage;
 
   self->data = *data;
@@ -139,16 +139,10 @@ act_gp_new (const ActGpData *data, GError **error)
   return g_steal_pointer (&self);
 }
 
-ActGp *
-act_gp_ref (ActGp *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 void
-act_gp_unref (ActGp *self)
+act_gp_free (ActGp *self)
 {
-  g_atomic_rc_box_release (self);
+  g_free (self);
 }
 
 const ActGpData *

@@ -22,15 +22,14 @@ typedef struct {
   const double *noise;   /* n variances */
 } ActGpData;
 
-/* Immutable and reference-counted. Any thread may use one. */
+/* Immutable. Any thread may use one. */
 typedef struct _ActGp ActGp;
 
 /* Returns: (transfer full) (nullable): a process with its own copy of @data, or %NULL with
  * %ACT_ERROR_NUMERIC if there are no points, too many, or numbers that cannot be used */
 ActGp *act_gp_new (const ActGpData *data, GError **error);
-ActGp *act_gp_ref (ActGp *self);
-void act_gp_unref (ActGp *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActGp, act_gp_unref)
+void act_gp_free (ActGp *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ActGp, act_gp_free)
 
 /* Like act_gp_new(), but with the kernel and a common factor on the noise that maximise the
  * marginal likelihood. The search is local, and starts from @data. */

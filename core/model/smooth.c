@@ -1,6 +1,5 @@
 #include "core/model/smooth.h"
 #include "core/math/gp.h"
-#include <math.h>
 
 /* Each side gives this many times the gap to closing it, for a swerve of about 15 degrees. */
 #define REACH_IN_GAPS 10.0
@@ -117,8 +116,8 @@ fuse_sides (Side *before, Side *after, double gap)
     fuse_side (before, after, gap);
     fuse_side (after, before, gap);
   }
-  g_clear_pointer (&before->process, act_gp_unref);
-  g_clear_pointer (&after->process, act_gp_unref);
+  g_clear_pointer (&before->process, act_gp_free);
+  g_clear_pointer (&after->process, act_gp_free);
 }
 
 /* The time of @side at @depth, which may be negative. */

@@ -176,7 +176,7 @@ imitation_free (ActTraffic *traffic)
 {
   Imitation *self = (Imitation *) traffic;
 
-  act_gp_unref (self->offsets);
+  act_gp_free (self->offsets);
   g_object_unref (self->model);
   g_free (self);
 }

@@ -1,5 +1,4 @@
 #include "core/track/path.h"
-#include <math.h>
 
 ActPath *
 act_path_new (guint n, guint axes, guint n_fields)

@@ -1,7 +1,6 @@
 /* What the ahmm learner makes of tracks, through the interface that every model shares. */
 #include "core/sim/simulator.h"
 #include "tests/ahmm/scenes.h"
-#include <math.h>
 
 static ActModel *
 learn_room (const Room *room, guint n, const char *options, gboolean labelled)

@@ -3,7 +3,6 @@
 #include "core/io/parser.h"
 #include "tests/ahmm/scenes.h"
 #include "tests/bench/measure.h"
-#include <math.h>
 
 /* Each room is drawn this many times. The home's three folds come to the same. */
 #define DRAWS 9

@@ -1,5 +1,4 @@
 /* The events do not depend on how the pipeline is put together. */
-#include "elements/meta.h"
 #include "tests/support/support.h"
 #include <locale.h>
 

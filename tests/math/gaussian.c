@@ -1,5 +1,4 @@
 #include "core/math/gaussian.h"
-#include <math.h>
 
 static void
 test_combining_gives_the_moments_of_all_samples (void)

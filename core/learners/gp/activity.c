@@ -88,7 +88,7 @@ activity_clear (gpointer data)
   ActActivity *self = data;
   act_line_unref (self->measured);
   act_line_unref (self->table);
-  g_clear_pointer (&self->forward, act_gp_unref);
+  g_clear_pointer (&self->forward, act_gp_free);
 }
 
 void
