@@ -131,6 +131,16 @@ gst_act_element_is_live (GstActElement *self)
   return peer_is_live (self->sinkpad, NULL);
 }
 
+gboolean
+gst_act_element_can_seek (GstActElement *self, GstFormat format)
+{
+  gboolean seekable = FALSE;
+  g_autoptr (GstQuery) query = gst_query_new_seeking (format);
+  if (gst_pad_peer_query (self->sinkpad, query))
+    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
+  return seekable;
+}
+
 void
 gst_act_element_push_caps (GstActElement *self)
 {

@@ -57,6 +57,9 @@ GstActMeta *gst_act_element_get_new_meta (GstActElement *self, GstBuffer *buffer
 gboolean gst_act_pad_is_live (GstPad *sinkpad);
 gboolean gst_act_element_is_live (GstActElement *self);
 
+/* Whether upstream can seek in @format. */
+gboolean gst_act_element_can_seek (GstActElement *self, GstFormat format);
+
 /* Sends the caps of the source pad's template downstream. */
 void gst_act_element_push_caps (GstActElement *self);
 

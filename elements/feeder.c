@@ -30,12 +30,7 @@ gst_act_feeder_can_pull (GstActFeeder *self)
 gboolean
 gst_act_feeder_has_file (GstActFeeder *self)
 {
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
-  gboolean seekable = FALSE;
-
-  if (gst_pad_peer_query (self->element->sinkpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable;
+  return gst_act_element_can_seek (self->element, GST_FORMAT_BYTES);
 }
 
 /* Returns: the size of the input, or -1 */

@@ -71,16 +71,6 @@ finish (GstActElement *self)
 }
 
 static gboolean
-can_seek (GstActElement *self)
-{
-  gboolean seekable = FALSE;
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
-  if (gst_pad_peer_query (self->sinkpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable;
-}
-
-static gboolean
 is_another_stream (GstActElement *self, GstEvent *start)
 {
   g_autofree char *current = gst_pad_get_stream_id (self->sinkpad);
@@ -95,7 +85,8 @@ follow_seeks (GstActElement *self, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START && is_another_stream (self, event))
     act_replay_clear (&self->replay);
-  else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT && self->replay.playing && can_seek (self))
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT && self->replay.playing
+           && gst_act_element_can_seek (self, GST_FORMAT_TIME))
     act_replay_seek (&self->replay);
 }
 

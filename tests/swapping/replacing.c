@@ -6,11 +6,9 @@
 #define LEARN "%s ! actlearn name=it model=%s ! actclassify ! actenc" ACT_TEST_OUT
 
 typedef struct {
-  ActTestRun *run;
-  guint countdown;
   const char *description;
   GAsyncQueue *outcome;
-} Cue;
+} Request;
 
 static void
 note_outcome (GstElement *replacement, const GError *error, gpointer outcome)
@@ -19,19 +17,15 @@ note_outcome (GstElement *replacement, const GError *error, gpointer outcome)
   g_async_queue_unref (outcome);
 }
 
-static GstPadProbeReturn
-count_down (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+static void
+replace (GstElement *it, gpointer data)
 {
-  Cue *cue = data;
-  if (cue->countdown-- > 0)
-    return GST_PAD_PROBE_OK;
-  g_autoptr (GstElement) it = gst_bin_get_by_name (GST_BIN (cue->run->pipeline), "it");
+  Request *request = data;
   g_autoptr (GError) error = NULL;
-  GAsyncQueue *outcome = g_async_queue_ref (cue->outcome);
-  if (!gst_act_replace (it, gst_parse_launch (cue->description, NULL), note_outcome, outcome,
+  GAsyncQueue *outcome = g_async_queue_ref (request->outcome);
+  if (!gst_act_replace (it, gst_parse_launch (request->description, NULL), note_outcome, outcome,
                         &error))
     note_outcome (NULL, error, outcome);
-  return GST_PAD_PROBE_REMOVE;
 }
 
 /* Plays @run, and replaces "it" from downstream, while buffer number @at is passing through.
@@ -43,8 +37,8 @@ play_replacing (ActTestRun *run, guint at, const char *description)
   g_autoptr (GAsyncQueue) outcome = g_async_queue_new ();
   g_autoptr (GstPad) src = gst_element_get_static_pad (act_test_element (run, "it"), "src");
   g_autoptr (GstPad) downstream = gst_pad_get_peer (src);
-  Cue cue = { run, at, description, outcome };
-  gst_pad_add_probe (downstream, GST_PAD_PROBE_TYPE_BUFFER, count_down, &cue, NULL);
+  Request request = { description, outcome };
+  rig_act_at (run, downstream, at, replace, &request);
   act_test_succeeded (act_test_play (run));
   char *text = g_async_queue_pop (outcome);
   g_test_queue_free (text);

@@ -35,9 +35,10 @@ rig_traffic (guint n_tracks, gboolean named)
 }
 
 typedef struct {
-  GstBin *pipeline;
+  ActTestRun *run;
   guint countdown;
-  const char *property, *value;
+  RigAction action;
+  gpointer data;
 } Cue;
 
 static GstPadProbeReturn
@@ -46,18 +47,33 @@ count_down (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   Cue *cue = data;
   if (cue->countdown-- > 0)
     return GST_PAD_PROBE_OK;
-  g_autoptr (GstElement) it = gst_bin_get_by_name (cue->pipeline, "it");
-  g_object_set (it, cue->property, cue->value, NULL);
+  g_autoptr (GstElement) it = gst_bin_get_by_name (GST_BIN (cue->run->pipeline), "it");
+  cue->action (it, cue->data);
   return GST_PAD_PROBE_REMOVE;
+}
+
+void
+rig_act_at (ActTestRun *run, GstPad *pad, guint at, RigAction action, gpointer data)
+{
+  Cue cue = { run, at, action, data };
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, count_down, g_memdup2 (&cue, sizeof cue),
+                     g_free);
+}
+
+static void
+set_property (GstElement *it, gpointer data)
+{
+  const char **setting = data;
+  g_object_set (it, setting[0], setting[1], NULL);
 }
 
 void
 rig_set_at (ActTestRun *run, guint at, const char *property, const char *value)
 {
   g_autoptr (GstPad) pad = gst_element_get_static_pad (act_test_element (run, "source"), "src");
-  Cue cue = { GST_BIN (run->pipeline), at, property, value };
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, count_down, g_memdup2 (&cue, sizeof cue),
-                     g_free);
+  gpointer setting = g_memdup2 ((const char *[]){ property, value }, sizeof (char *[2]));
+  g_test_queue_free (setting);
+  rig_act_at (run, pad, at, set_property, setting);
 }
 
 ActLearner *

@@ -13,6 +13,11 @@ void rig_init (int *argc, char ***argv);
  * If @named, the first half have those words as their routes. */
 const char *rig_traffic (guint n_tracks, gboolean named);
 
+typedef void (*RigAction) (GstElement *it, gpointer data);
+
+/* Calls @action from the stream, just before buffer number @at passes @pad. */
+void rig_act_at (ActTestRun *run, GstPad *pad, guint at, RigAction action, gpointer data);
+
 /* Sets a property of "it" from the stream, just before buffer number @at leaves "source". */
 void rig_set_at (ActTestRun *run, guint at, const char *property, const char *value);
 

@@ -1,8 +1,9 @@
 # The tests link with the parts; everything else loads the module.
 gp_parts = static_library('act-gp-parts',
   files(
-    'activity.c', 'atlas.c', 'beam.c', 'cut.c', 'dimensions.c', 'editing.c', 'follower.c', 'graph.c',
-    'graph-file.c', 'index.c', 'judge.c', 'line.c', 'lineage.c', 'outlook.c', 'schedule.c', 'strand.c', 'way.c', 'weave.c'),
+    'activity.c', 'atlas.c', 'beam.c', 'cut.c', 'dimensions.c', 'editing.c', 'follower.c',
+    'graph-file.c', 'graph.c', 'index.c', 'judge.c', 'line.c', 'lineage.c', 'outlook.c',
+    'schedule.c', 'strand.c', 'way.c', 'weave.c'),
   dependencies: routes_dep,
   gnu_symbol_visibility: 'hidden',
   pic: true)
