@@ -11,9 +11,12 @@
 #define LEAST_OBSERVATIONS 100
 
 /* Every new way brings a revision forward until there have been this many tracks. Then every other
- * revision may come early, unless more is owed than a junction costs. */
+ * revision may come early. */
 #define YOUNG_TRACKS 50
+
+/* While more is owed than a junction costs, none comes early, and it takes this share more. */
 #define AFFORDABLE 40000
+#define DEAR_SHARE 0.4
 
 gboolean
 act_schedule_add (ActSchedule *self, const ActPath *path, gboolean urgent)
@@ -21,10 +24,11 @@ act_schedule_add (ActSchedule *self, const ActPath *path, gboolean urgent)
   self->tracks++;
   self->waiting++;
   self->debt -= MAX (path->n, LEAST_OBSERVATIONS);
+  gboolean affordable = self->debt < AFFORDABLE;
+  double share = affordable ? REVISION_SHARE : DEAR_SHARE;
   gboolean due =
-      self->debt <= 0
-      || (double) self->waiting >= REVISION_SHARE * ((double) self->tracks - FIRST_TRACKS);
-  gboolean may_hurry = self->tracks <= YOUNG_TRACKS || (!self->hurried && self->debt < AFFORDABLE);
+      self->debt <= 0 || (double) self->waiting >= share * ((double) self->tracks - FIRST_TRACKS);
+  gboolean may_hurry = self->tracks <= YOUNG_TRACKS || (!self->hurried && affordable);
   self->hurried = due ? FALSE : self->hurried || (urgent && may_hurry);
   return due || (urgent && may_hurry);
 }
