@@ -131,7 +131,7 @@ static void
 beat (GstElement *element, gpointer unused)
 {
   GstActParse *self = (GstActParse *) element;
-  GstPad *pad = self->parent.sinkpad;
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "sink");
   if (!GST_PAD_STREAM_TRYLOCK (pad))
     return;
 

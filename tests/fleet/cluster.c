@@ -22,7 +22,6 @@ static void
 work (const char *line)
 {
   prctl (PR_SET_PDEATHSIG, SIGKILL);
-  gst_init (NULL, NULL);
   GstElement *pipeline = gst_parse_launch (line, NULL);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   GstMessage *failure = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE,
@@ -37,7 +36,8 @@ start_worker (Fleet *fleet, guint index)
   for (guint i = index; i < N_CAMERAS; i += N_WORKERS)
     g_string_append_printf (line, "%s save-interval=0.05 ! fakesink async=false ",
                             rig_worker (&fleet->cameras[i], fleet->uri, ""));
-  fleet->workers[index] = g_subprocess_new (0, NULL, "/proc/self/exe", "--work", line->str, NULL);
+  fleet->workers[index] = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL,
+                                            "/proc/self/exe", "--work", line->str, NULL);
 }
 
 static void
@@ -142,9 +142,9 @@ test_every_track_is_learned_once_though_the_leader_and_a_worker_die (void)
 int
 main (int argc, char **argv)
 {
+  act_test_init (&argc, &argv);
   if (argc == 3 && g_str_equal (argv[1], "--work"))
     work (argv[2]);
-  act_test_init (&argc, &argv);
   g_test_add_func ("/cluster/every-track-is-learned-once-though-the-leader-and-a-worker-die",
                    test_every_track_is_learned_once_though_the_leader_and_a_worker_die);
   return g_test_run ();

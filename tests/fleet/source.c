@@ -141,6 +141,26 @@ test_a_restart_replays_little_and_doubles_nothing (void)
   rig_assert_learned_once (&camera);
 }
 
+/* The rows that wait are in no frame yet, and a stop without the end of the stream drops them. */
+static void
+test_rows_that_wait_for_late_ones_are_replayed (void)
+{
+  ActTestServer *server = start_server ("");
+  if (!server)
+    return;
+  Camera camera = rig_camera ("north", RIG_SCENE, 1, 150);
+  const char *model = act_test_path (camera.name);
+  rig_publish (&camera, server->uri, 0.7);
+  ActTestRun *run = act_test_prepare (READ " ! actparse reorder=60 ! actlearn model=%s ! fakesink",
+                                      server->uri, "fleet.north", model);
+  gst_element_set_state (run->pipeline, GST_STATE_PLAYING);
+  act_test_wait_until (act_test_stat (run, "source", "messages") == camera.published);
+  gst_element_set_state (run->pipeline, GST_STATE_NULL);
+  rig_publish (&camera, server->uri, 1);
+  act_test_run ("%s ! fakesink", rig_worker (&camera, server->uri, CATCH_UP));
+  rig_assert_learned_once (&camera);
+}
+
 static void
 test_the_learner_furthest_behind_decides (void)
 {
@@ -215,6 +235,8 @@ main (int argc, char **argv)
   g_test_add_func ("/source/an-outage-cuts-no-track", test_an_outage_cuts_no_track);
   g_test_add_func ("/source/a-restart-replays-little-and-doubles-nothing",
                    test_a_restart_replays_little_and_doubles_nothing);
+  g_test_add_func ("/source/rows-that-wait-for-late-ones-are-replayed",
+                   test_rows_that_wait_for_late_ones_are_replayed);
   g_test_add_func ("/source/the-learner-furthest-behind-decides",
                    test_the_learner_furthest_behind_decides);
   g_test_add_func ("/source/a-stream-that-is-made-again-is-read-from-its-start",

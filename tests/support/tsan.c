@@ -8,6 +8,7 @@
 #include "elements/meta.h"
 #include <dlfcn.h>
 #include <gst/gst.h>
+#include <pthread.h>
 #include <sanitizer/tsan_interface.h>
 
 #define REAL(name)                                                                                 \
@@ -68,6 +69,18 @@ g_rec_mutex_lock (GRecMutex *mutex)
 {
   REAL (g_rec_mutex_lock) (mutex);
   __tsan_acquire (mutex);
+}
+
+/* The real one locks from inside GLib, where calls are ignored, and its unlock would be seen alone.
+ */
+gboolean
+g_rec_mutex_trylock (GRecMutex *mutex)
+{
+  gboolean locked =
+      mutex->p ? pthread_mutex_trylock (mutex->p) == 0 : REAL (g_rec_mutex_trylock) (mutex);
+  if (locked)
+    __tsan_acquire (mutex);
+  return locked;
 }
 
 void
