@@ -1,5 +1,6 @@
 #include "elements/regions.h"
 #include "core/model/model.h"
+#include "core/vision/associator.h"
 #include "elements/meta.h"
 #include "elements/properties.h"
 #include <gst/video/video.h>

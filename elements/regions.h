@@ -1,7 +1,6 @@
 /* Other people's metadata on video frames: the boxes and tracks that detectors and trackers attach,
  * reference timestamps, and the classes that their overlays draw. */
 #pragma once
-#include "core/vision/associator.h"
 #include <gst/gst.h>
 G_BEGIN_DECLS
 

@@ -3,6 +3,7 @@
  *   gst-launch-1.0 -q filesrc location=street.mp4 ! decodebin ! videoconvert ! acttrack \
  *     ! actenc types=state ! fdsink */
 #include "core/base/error.h"
+#include "core/vision/associator.h"
 #include "core/vision/motion.h"
 #include "elements/deliver.h"
 #include "elements/element.h"

@@ -1,4 +1,5 @@
 #include "core/draw/canvas.h"
+#include "core/draw/cast.h"
 #include "core/draw/picture.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The blank ground on which states without video are drawn, and the part of it that is in view. */
 #pragma once
-#include "core/draw/cast.h"
 #include "core/draw/lens.h"
+#include "core/track/frame.h"
 G_BEGIN_DECLS
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "core/draw/gallery.h"
+#include "core/draw/painter.h"
 #include "core/draw/ribbon.h"
 #include "core/draw/scene.h"
 #include "core/export/digest.h"

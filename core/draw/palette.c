@@ -1,4 +1,5 @@
 #include "core/draw/palette.h"
+#include "core/draw/ribbon.h"
 #include <math.h>
 
 /* Lines in the same or adjacent cells are neighbours. */

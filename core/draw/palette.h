@@ -1,6 +1,7 @@
 /* Colours for the lines of a map, so that neighbours differ. */
 #pragma once
-#include "core/draw/ribbon.h"
+#include "core/draw/pen.h"
+#include "core/model/map.h"
 G_BEGIN_DECLS
 
 #define ACT_PALETTE_SIZE 11

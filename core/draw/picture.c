@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/draw/gallery.h"
 #include "core/draw/palette.h"
+#include "core/draw/ribbon.h"
+#include "core/track/path.h"
 #include <cairo-svg.h>
 #include <math.h>
 

@@ -1,5 +1,8 @@
 #include "core/draw/scene.h"
+#include "core/draw/painter.h"
 #include "core/draw/palette.h"
+#include "core/draw/ribbon.h"
+#include "core/track/path.h"
 #include <math.h>
 
 /* Up to this many ribbons are drawn at full size; more are drawn finer, down to a limit. */

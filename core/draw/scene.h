@@ -1,9 +1,8 @@
 /* Draws tracks and maps onto any cairo context, over what is there. @view takes the scene's first
  * two axes to the context's units; lines and text are sized for those being pixels. */
 #pragma once
-#include "core/draw/painter.h"
+#include "core/draw/pen.h"
 #include "core/model/map.h"
-#include "core/track/path.h"
 G_BEGIN_DECLS
 
 typedef enum {

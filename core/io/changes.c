@@ -1,4 +1,5 @@
 #include "core/io/changes.h"
+#include "core/track/frame.h"
 #include <math.h>
 
 /* A mean has changed once it is this many deviations away, which noise alone seldom is. */

@@ -1,6 +1,6 @@
 /* The policy "changes only": remembers what was last written of each track. */
 #pragma once
-#include "core/track/frame.h"
+#include "core/track/event.h"
 G_BEGIN_DECLS
 
 typedef struct _ActChanges ActChanges;

@@ -1,6 +1,5 @@
 /* Finds and follows whatever moves before a fixed camera. */
 #pragma once
-#include "core/vision/associator.h"
 #include "core/vision/image.h"
 G_BEGIN_DECLS
 

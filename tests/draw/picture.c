@@ -2,6 +2,8 @@
 #include "core/base/error.h"
 #include "core/draw/labels.h"
 #include "core/draw/palette.h"
+#include "core/draw/ribbon.h"
+#include "core/track/path.h"
 #include <glib/gstdio.h>
 #include <math.h>
 

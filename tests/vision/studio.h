@@ -1,5 +1,6 @@
 /* Renders scenes for a fixed camera, and scores a tracker against what was really there. */
 #pragma once
+#include "core/vision/associator.h"
 #include "core/vision/motion.h"
 
 #define MAX_ACTORS 64

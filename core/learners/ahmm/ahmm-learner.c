@@ -4,6 +4,7 @@
  * and then a worker trains a network on that sample, starting from those groups. */
 #include "core/base/error.h"
 #include "core/learners/ahmm/ahmm-model.h"
+#include "core/learners/ahmm/cohorts.h"
 #include "core/learners/ahmm/job.h"
 #include "core/learners/ahmm/seeds.h"
 #include "core/learners/ahmm/verdict.h"

@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/heritage.h"
+#include "core/learners/ahmm/cohorts.h"
 #include "core/learners/ahmm/verdict.h"
 #include "core/track/vector.h"
 

@@ -3,7 +3,6 @@
 #include "core/learners/ahmm/plan.h"
 #include "core/learners/ahmm/stride.h"
 #include "core/model/map.h"
-#include "core/track/event.h"
 G_BEGIN_DECLS
 
 /* What tracks do in one state. The network knows nothing of time, so that is kept here. */

@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/job.h"
+#include "core/learners/ahmm/training.h"
 
 /* The owner and the thread each hold a reference. */
 struct _ActJob {

@@ -1,6 +1,7 @@
 /* One training, on a thread of its own. */
 #pragma once
-#include "core/learners/ahmm/training.h"
+#include "core/learners/ahmm/hierarchy.h"
+#include "core/learners/routes/sketch.h"
 #include "core/model/learner.h"
 G_BEGIN_DECLS
 

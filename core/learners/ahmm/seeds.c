@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/seeds.h"
+#include "core/learners/ahmm/cohorts.h"
 #include "core/learners/routes/shape.h"
 #include "core/track/vector.h"
 

@@ -1,6 +1,5 @@
 /* Where the states start: in a row along each cohort, and shared where cohorts run together. */
 #pragma once
-#include "core/learners/ahmm/cohorts.h"
 #include "core/learners/ahmm/plan.h"
 #include "core/learners/ahmm/stride.h"
 G_BEGIN_DECLS

@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/survey.h"
+#include "core/learners/ahmm/cohorts.h"
 #include "core/math/gaussian.h"
 #include "core/math/linear.h"
 #include "core/math/statistics.h"

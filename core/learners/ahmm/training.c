@@ -1,4 +1,5 @@
 #include "core/learners/ahmm/training.h"
+#include "core/learners/ahmm/cohorts.h"
 #include "core/learners/ahmm/em.h"
 #include "core/learners/ahmm/heritage.h"
 #include "core/learners/ahmm/survey.h"

@@ -1,4 +1,5 @@
 #include "core/learners/gp/cut.h"
+#include "core/base/compare.h"
 
 #define NONE G_MAXUINT
 #define MANY (G_MAXUINT - 1)
@@ -64,7 +65,7 @@ compare_marks (const void *a, const void *b)
   const Mark *x = a, *y = b;
   if (x->thread != y->thread)
     return x->thread < y->thread ? -1 : 1;
-  return (x->at > y->at) - (x->at < y->at);
+  return ACT_COMPARE (x->at, y->at);
 }
 
 static GArray *

@@ -1,4 +1,5 @@
 #include "core/learners/gp/graph.h"
+#include "core/base/compare.h"
 #include "core/learners/gp/lineage.h"
 
 static void
@@ -80,7 +81,7 @@ static int
 compare_ids (const void *a, const void *b)
 {
   guint x = ((const ActNode *) a)->id, y = ((const ActNode *) b)->id;
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 int
@@ -110,7 +111,7 @@ act_graph_compare_transitions (const void *a, const void *b)
   const ActMapTransition *x = a, *y = b;
   if (x->from != y->from)
     return x->from < y->from ? -1 : 1;
-  return (x->to > y->to) - (x->to < y->to);
+  return ACT_COMPARE (x->to, y->to);
 }
 
 static void

@@ -109,7 +109,7 @@ act_line_finish (ActLine *self, const ActDimensions *dimensions)
     if (i > 0) {
       const double *before = row - self->n_columns;
       clock +=
-          sqrt (act_squared_distance (before + ACT_POSITION, row + ACT_POSITION))
+          act_distance (before + ACT_POSITION, row + ACT_POSITION)
           * exp (MIN (row[ACT_SPEED_VARIANCE], 1) / 2 - (before[ACT_SPEED] + row[ACT_SPEED]) / 2);
       waited += before[ACT_DWELL];
     }
@@ -158,7 +158,7 @@ act_line_resample (const ActLine *like, const double *rows, guint n_rows, double
   g_autofree double *along = g_new0 (double, n_rows);
   for (gsize i = 1; i < n_rows; i++) {
     const double *position = rows + i * width + ACT_POSITION;
-    along[i] = along[i - 1] + sqrt (act_squared_distance (position - width, position));
+    along[i] = along[i - 1] + act_distance (position - width, position);
   }
 
   double length = along[n_rows - 1];

@@ -1,4 +1,5 @@
 #include "core/learners/gp/lineage.h"
+#include "core/base/compare.h"
 
 /* Two activities are kin if they share this much of the shorter. They are the same, whatever other
  * kin they have, if they share this much of the longer. */
@@ -125,7 +126,7 @@ static int
 compare_clans (gconstpointer a, gconstpointer b, gpointer parents)
 {
   guint x = find_root (parents, *(const guint *) a), y = find_root (parents, *(const guint *) b);
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 /* One event for each clan of activities that kinship connects, so that `new` replaces `old`. The

@@ -26,8 +26,8 @@ static void
 add_strides (GArray *strides, Stride to, double longest)
 {
   Stride from = g_array_index (strides, Stride, strides->len - 1), between = to;
-  guint n = (guint) MIN (ceil (sqrt (act_squared_distance (from.position, to.position)) / longest),
-                         ACT_MAX_STATIONS);
+  guint n =
+      (guint) MIN (ceil (act_distance (from.position, to.position) / longest), ACT_MAX_STATIONS);
   for (guint i = 1; i <= n; i++) {
     between.t = from.t + (to.t - from.t) * i / n;
     act_blend (from.position, to.position, (double) i / n, ACT_MAX_AXES, between.position);
@@ -47,8 +47,7 @@ stride_at (const ActPath *path, guint i)
 static double
 slowness (const Stride *stride)
 {
-  return (stride[0].t - stride[-1].t)
-         / sqrt (act_squared_distance (stride[0].position, stride[-1].position));
+  return (stride[0].t - stride[-1].t) / act_distance (stride[0].position, stride[-1].position);
 }
 
 /* Time beyond a crawl, by the path's own usual speed, was spent standing. */
@@ -130,8 +129,7 @@ static double
 find_start (const ActLine *line, const Stride *strides, guint n)
 {
   guint ahead = MIN (n - 1, 4), best = 0;
-  double gap =
-      sqrt (act_squared_distance (strides[0].position, strides[ahead].position)) / line->spacing;
+  double gap = act_distance (strides[0].position, strides[ahead].position) / line->spacing;
   double least = INFINITY;
   for (guint i = 0; i < line->n; i++) {
     double cost = act_squared_distance (strides[0].position, act_line_row (line, i) + ACT_POSITION)

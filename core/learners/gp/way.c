@@ -1,4 +1,5 @@
 #include "core/learners/gp/way.h"
+#include "core/base/compare.h"
 #include "core/learners/gp/strand.h"
 #include <stdlib.h>
 
@@ -85,7 +86,7 @@ static int
 compare_ranked (const void *a, const void *b)
 {
   double x = ((const Ranked *) a)->value, y = ((const Ranked *) b)->value;
-  return (x > y) - (x < y);
+  return ACT_COMPARE (x, y);
 }
 
 /* The mean of a scalar @quantity along the path of @member. */
@@ -214,7 +215,7 @@ compare_groups (const void *a, const void *b, void *heaviest)
                                           : pair[i]->weight < MINOR_SHARE * *(double *) heaviest;
   if (rank[0] != rank[1])
     return rank[0] < rank[1] ? -1 : 1;
-  return (pair[0]->key > pair[1]->key) - (pair[0]->key < pair[1]->key);
+  return ACT_COMPARE (pair[0]->key, pair[1]->key);
 }
 
 /* That of the group of an average track. */

@@ -248,7 +248,7 @@ count_until_overlap (const ActLine *line, guint first)
     const double *row = act_line_row (line, i);
     for (guint j = first; j + shortest_loop <= i;) {
       const double *earlier = act_line_row (line, j);
-      double gap = sqrt (act_squared_distance (row + ACT_POSITION, earlier + ACT_POSITION));
+      double gap = act_distance (row + ACT_POSITION, earlier + ACT_POSITION);
       if (gap < near && act_dot (row + ACT_HEADING, earlier + ACT_HEADING) > 0.7)
         return i - first;
       j += (guint) CLAMP ((gap - near) / line->spacing, 1, line->n);

@@ -1,4 +1,5 @@
 #include "core/learners/routes/bundle.h"
+#include "core/base/compare.h"
 #include <math.h>
 
 /* Lanes that nearly touch take hundreds of traces to tell apart, but can hide only in a wide
@@ -110,7 +111,7 @@ compare_serials (gconstpointer a, gconstpointer b)
 {
   const ActTrace *first = a, *second = b;
 
-  return (first->serial > second->serial) - (first->serial < second->serial);
+  return ACT_COMPARE (first->serial, second->serial);
 }
 
 /* @from hands over a @share of its tracks. */

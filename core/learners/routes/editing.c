@@ -43,7 +43,7 @@ measure_slip (const ActShape *drawn, const ActShape *line)
   guint covered = 0;
 
   /* A loop ends where it starts. */
-  if (act_point_distance (drawn->points[0], line->points[0]) < SLIP * drawn->extent)
+  if (act_distance (drawn->points[0], line->points[0]) < SLIP * drawn->extent)
     start = act_shape_project (line, drawn->points[0], 0, ACT_SHAPE_LAST * SLIP * 2).at;
   if (!act_shape_follow (line, drawn, start, SLIP * drawn->extent, 1, feet))
     return INFINITY;

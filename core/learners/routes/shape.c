@@ -39,7 +39,7 @@ take_strides (const ActPath *path, double stride, Point *points)
 static gboolean
 doubles_back (Point *point)
 {
-  double a = act_point_distance (point[-1], *point), b = act_point_distance (*point, point[1]);
+  double a = act_distance (point[-1], *point), b = act_distance (*point, point[1]);
 
   return act_squared_distance (point[-1], point[1]) < a * a + b * b + 2 * a * b * REVERSAL;
 }
@@ -55,8 +55,8 @@ count_wandering (Point *end, int direction, guint n, double radius)
 
   for (guint i = 1; i + 1 < n; i++) {
     point += direction;
-    length += act_point_distance (point[0], point[-direction]);
-    double away = act_point_distance (*point, *end);
+    length += act_distance (point[0], point[-direction]);
+    double away = act_distance (*point, *end);
     if (away > radius)
       break;
     if (has_reversed && length > WANDER_RATIO * away)
@@ -93,7 +93,7 @@ measure_box (ActShape *self)
     self->low[a] = low;
     self->high[a] = high;
   }
-  self->extent = act_point_distance (self->low, self->high);
+  self->extent = act_distance (self->low, self->high);
 }
 
 void
@@ -102,7 +102,7 @@ act_shape_from_points (ActShape *self, const Point *points, guint n)
   g_autofree double *arc = g_new0 (double, n);
 
   for (guint i = 1; i < n; i++)
-    arc[i] = arc[i - 1] + act_point_distance (points[i - 1], points[i]);
+    arc[i] = arc[i - 1] + act_distance (points[i - 1], points[i]);
   self->step = arc[n - 1] / ACT_SHAPE_LAST;
   for (guint k = 0, i = 0; k < ACT_SHAPE_POINTS; k++) {
     while (i + 2 < n && arc[i + 1] < k * self->step)

@@ -21,12 +21,6 @@ typedef struct {
   double offset[2]; /* to the left of it, and above it */
 } ActFoot;
 
-static inline double
-act_point_distance (const double a[ACT_MAX_AXES], const double b[ACT_MAX_AXES])
-{
-  return sqrt (act_squared_distance (a, b));
-}
-
 /* Leaves out jitter, and wandering at either end. */
 void act_shape_from_path (ActShape *self, const ActPath *path);
 

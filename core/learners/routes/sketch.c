@@ -99,8 +99,8 @@ goes_somewhere (const ActSketch *self, const ActPath *path, const ActShape *shap
   if (shape->extent > DRIFT * self->extent)
     return TRUE;
   for (guint i = 1; i < path->n; i++)
-    length += act_point_distance (samples[i - 1].position, samples[i].position);
-  return length < MEANDER * act_point_distance (samples[0].position, samples[path->n - 1].position);
+    length += act_distance (samples[i - 1].position, samples[i].position);
+  return length < MEANDER * act_distance (samples[0].position, samples[path->n - 1].position);
 }
 
 static void

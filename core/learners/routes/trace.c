@@ -10,7 +10,7 @@
 ActTrace
 act_trace_make (guint64 serial, const ActShape *shape, const ActScale *scale)
 {
-  double remoteness = act_point_distance (shape->points[0], scale->origin);
+  double remoteness = act_distance (shape->points[0], scale->origin);
   double finest = MAX (shape->extent / RESOLUTION, remoteness / MAX_STEPS);
   ActTrace self = { serial, ilogb (finest / scale->grid) };
   double unit = ldexp (scale->grid, self.level);
