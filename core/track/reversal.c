@@ -1,6 +1,9 @@
 /* The mark of it is two straight runs at full speed, opposite and side by side, with no turn
  * between them. A U-turn slows down or is seen on its way across, and an object that goes to and
- * fro comes back on its own line. */
+ * fro comes back on its own line.
+ *
+ * Trackers also give the id of one that has left to the next that enters, some seconds later and on
+ * any side. The mark of that is a hole in which neither run's motion has been carried on. */
 #include "core/track/reversal.h"
 #include "core/track/trend.h"
 #include "core/track/vector.h"
@@ -31,6 +34,12 @@
 
 /* Between the two, the runs must be this alike. */
 #define ALIKE 0.15
+
+/* A time unseen of this many steps is a hole. */
+#define HOLE 3
+
+/* The cosine of the narrowest angle that counts as the opposite way. */
+#define OPPOSITE (-0.7)
 
 static gboolean
 is_run (const ActTrend *line, const ActCourse *course)
@@ -94,6 +103,32 @@ is_under_way (const ActCourse *course, const ActSample *split, guint n)
   return is_run (&approach, course);
 }
 
+/* How many of its own steps @run would take to cover @way, which are negative if it is behind. */
+static double
+measure_headway (const ActTrend *run, const double *way, const ActCourse *course)
+{
+  return act_dot (way, run->velocity) / (act_squared_length (run->velocity) * course->step.mean);
+}
+
+/* One that was only hidden is further on, or else it stood and then went on the same way. Less
+ * headway than the @n steps of a run is none. */
+static gboolean
+reenters_at (const ActCourse *course, const ActSample *split, guint n)
+{
+  double way[ACT_MAX_AXES];
+
+  if (split->t - split[-1].t < HOLE * course->step.mean)
+    return FALSE;
+  ActTrend before = act_trend_fit (split - n, n), after = act_trend_fit (split, n);
+  if (!is_run (&before, course) || !is_run (&after, course))
+    return FALSE;
+  act_subtract (split->position, split[-1].position, way);
+  double headway = measure_headway (&before, way, course);
+  double speeds = sqrt (act_squared_length (before.velocity) * act_squared_length (after.velocity));
+  return headway < n && measure_headway (&after, way, course) < n
+         && (-headway > n || act_dot (before.velocity, after.velocity) < OPPOSITE * speeds);
+}
+
 static gboolean
 reverses_at (const ActCourse *course, const ActSample *split, guint n)
 {
@@ -128,7 +163,7 @@ act_reversal_find (const ActCourse *course, guint64 *judged)
 
   *judged = MAX (*judged, course->states + 1 - MIN (run, course->states));
   for (guint n = run; n <= longest && 2 * n + SHORTEST_RUN <= course->history.n + 1; n++)
-    if (reverses_at (course, end - n, n))
+    if (reverses_at (course, end - n, n) || reenters_at (course, end - n, n))
       return n;
   return 0;
 }

@@ -80,6 +80,7 @@ split_off (const Pass *pass, ActEndReason reason, guint n)
 
   pass->course->history.n -= n;
   pass->course->states -= n;
+  pass->course->last_seen = act_time_of (pass->course->track, &path->samples[path->n - n - 1]);
   hand_over (pass, reason, path, path->n - n);
 }
 

@@ -64,6 +64,7 @@ assert_two_straight_tracks (Rig *rig, const Sampling *how, double first, double 
   g_assert_cmpfloat_with_epsilon (measure_extent (rig, 0) / how->unit, first, 12);
   g_assert_cmpfloat_with_epsilon (measure_extent (rig, 1) / how->unit, second, 12);
   g_assert_cmpuint (count_wild (rig), ==, 0);
+  g_assert_cmpint (rig_end (rig, 0)->time, <, rig_end (rig, 1)->track->start);
 }
 
 static void
@@ -89,6 +90,31 @@ reappear_at_speed (Rig *rig, const Sampling *how)
   drive (rig, how, 6, 4, 0, 240, 160, 0);
   drive (rig, how, 12, 3, 320, 0, 0, 160);
   assert_two_straight_tracks (rig, how, 640, 480);
+}
+
+static void
+reenter_beside_the_exit (Rig *rig, const Sampling *how)
+{
+  double t = drive (rig, how, 0, 6, 300, 0, 0, 80);
+  drive (rig, how, t + MAX (1, 5 * how->step), 6, 325, 480, 0, -80);
+  assert_two_straight_tracks (rig, how, 480, 480);
+}
+
+static void
+reenter_at_the_far_side (Rig *rig, const Sampling *how)
+{
+  double t = drive (rig, how, 0, 6, 300, 0, 0, 80);
+  drive (rig, how, t + 12, 6, 300, 0, 0, 80);
+  assert_two_straight_tracks (rig, how, 480, 480);
+}
+
+static void
+turn_a_hidden_corner (Rig *rig, const Sampling *how)
+{
+  double t = drive (rig, how, 0, 6, 300, 0, 0, 80), hidden = 6 * how->step;
+  drive (rig, how, t + hidden, 6, 300 + 40 * hidden, 480 + 40 * hidden, 80, 0);
+  rig_finish (rig);
+  g_assert_cmpuint (rig->ends->len, ==, 1);
 }
 
 /* Round a half circle between lanes 25 apart, slowly enough to be seen on it. */
@@ -227,6 +253,11 @@ main (int argc, char **argv)
   g_test_add_data_func ("/dirty/reappearing-at-the-top-is-a-jump", reappear_at_the_top,
                         test_every_way);
   g_test_add_data_func ("/dirty/reappearing-at-speed-is-a-jump", reappear_at_speed, test_every_way);
+  g_test_add_data_func ("/dirty/reentering-beside-the-exit-is-a-jump", reenter_beside_the_exit,
+                        test_every_way);
+  g_test_add_data_func ("/dirty/reentering-at-the-far-side-is-a-jump", reenter_at_the_far_side,
+                        test_every_way);
+  g_test_add_data_func ("/dirty/a-hidden-corner-is-no-jump", turn_a_hidden_corner, test_every_way);
   g_test_add_data_func ("/dirty/a-u-turn-is-no-jump", make_a_u_turn, test_every_way);
   g_test_add_data_func ("/dirty/slips-in-a-picture-are-dropped", slip_in_a_picture, test_every_way);
   g_test_add_func ("/dirty/wild-fixes-are-dropped-anywhere", test_wild_fixes_are_dropped_anywhere);
