@@ -127,7 +127,8 @@ table_parse (const char *csv)
 {
   GPtrArray *table = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   g_test_queue_destroy ((GDestroyNotify) g_ptr_array_unref, table);
-  g_auto (GStrv) lines = g_strsplit (csv, "\n", -1);
+  /* Under the address sanitizer, g_strsplit() measures the whole text for each line. */
+  g_auto (GStrv) lines = g_strsplit_set (csv, "\n", -1);
   g_assert_cmpstr (*lines, ==, "from,to,entry,exit,movement,class,count,complete,reason,timezone");
   for (char **line = lines + 1; **line; line++) {
     GStrv row = g_strsplit (*line, ",", -1);
