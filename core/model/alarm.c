@@ -47,12 +47,6 @@ act_alarm_log_add (ActAlarmLog *self, const double *peaks)
   self->n++;
 }
 
-gboolean
-act_alarm_log_is_warming_up (const ActAlarmLog *self)
-{
-  return self->n < MIN_LOGGED;
-}
-
 void
 act_alarm_log_write (const ActAlarmLog *self, ActJsonWriter *json, const char *key)
 {
@@ -104,7 +98,7 @@ combine (const ActAlarm *self, const double *measures)
 void
 act_alarm_init (ActAlarm *self, const ActAlarmLog *log)
 {
-  *self = (ActAlarm){ .warming_up = act_alarm_log_is_warming_up (log), .n = log->n };
+  *self = (ActAlarm){ .warming_up = log->n < MIN_LOGGED, .n = log->n };
   for (guint m = 0; m < ACT_N_MEASURES; m++) {
     double peaks[ACT_ALARM_WINDOW];
     for (guint i = 0; i < log->n; i++)

@@ -28,7 +28,6 @@ gboolean act_alarm_log_wants (const ActAlarmLog *self);
 /* Counts a track, with its %ACT_N_MEASURES @peaks, or %NULL if it was not wanted. */
 void act_alarm_log_add (ActAlarmLog *self, const double *peaks);
 
-gboolean act_alarm_log_is_warming_up (const ActAlarmLog *self);
 void act_alarm_log_write (const ActAlarmLog *self, ActJsonWriter *json, const char *key);
 void act_alarm_log_read (ActAlarmLog *self, ActJsonReader *json, JsonObject *object);
 

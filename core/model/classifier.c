@@ -7,6 +7,9 @@
 #include "core/model/standing.h"
 #include "core/track/sources.h"
 
+/* How often a track that has raised an alarm is looked at again for signs of a knock. */
+#define LATE_HEARINGS 12
+
 /* One open track, and what has been said of it. */
 typedef struct {
   guint64 number;
@@ -14,8 +17,8 @@ typedef struct {
   ActEvent declared; /* `activity` is what events have said is under way */
   guint declared_laps;
   gboolean alarmed, abnormal;
-  guint excuses,
-      pause; /* how often a knock has held its alarm back, and for how many more states */
+  gboolean deferred;     /* an alarm is due, and waits to be heard */
+  guint hearings, pause; /* how often it has been heard, and the states until the next time */
 } Case;
 
 struct _ActClassifier {
@@ -131,8 +134,7 @@ declare_activity (Case *open, Outlet *outlet)
 
 /* Alarms */
 
-/* Returns: whether a knock may explain the track of @outlet */
-static gboolean
+static ActKnockFinding
 declare_knock (Outlet *outlet, ActKnockFinding finding)
 {
   if (finding == ACT_KNOCK_FOUND) {
@@ -142,44 +144,49 @@ declare_knock (Outlet *outlet, ActKnockFinding finding)
     event->source.change = ACT_SOURCE_MOVED;
     outlet->index = scene.index;
   }
-  return finding != ACT_KNOCK_NONE;
+  return finding;
 }
 
-/* The longer a knock has explained a track, the less often that is checked. */
-static gboolean
-is_excused (Case *open, const Pass *pass, const ActState *state, Outlet *outlet)
+static ActKnockFinding
+judge_knock (const Pass *pass, const ActState *state, ActReason reason, Outlet *outlet)
 {
-  if (open->pause > 0) {
-    open->pause--;
-    return TRUE;
-  }
   ActKnock *knock = g_hash_table_lookup (pass->self->knocks, state->track->source);
   if (!knock && (knock = act_knock_new (pass->bench.model)))
     g_hash_table_insert (pass->self->knocks, (gpointer) state->track->source, knock);
-  open->pause = open->excuses * 2;
-  open->excuses++;
-  return knock
-         && declare_knock (outlet,
-                           act_knock_judge (knock, pass->frame, state, open->escort.reason));
+  return knock ? declare_knock (outlet, act_knock_judge (knock, pass->frame, state, reason))
+               : ACT_KNOCK_NONE;
 }
 
-static void
+static ActKnockFinding
 note_ending (const Pass *pass, const ActPath *path, Outlet *outlet)
 {
   ActKnock *knock = g_hash_table_lookup (pass->self->knocks, outlet->track->source);
   if (!knock)
-    return;
-  declare_knock (outlet, act_knock_add (knock, outlet->track, outlet->time, path));
+    return ACT_KNOCK_NONE;
+  ActKnockFinding finding = act_knock_add (knock, outlet->track, outlet->time, path);
   if (act_knock_is_over (knock))
     g_hash_table_remove (pass->self->knocks, outlet->track->source);
+  return declare_knock (outlet, finding);
 }
 
-/* Whether @state is of something that has had its alarm for standing, under another id. */
+/* Whether @state may be of something that has had its alarm for standing, under another id. */
 static gboolean
 still_stands (const Pass *pass, const ActState *state)
 {
   g_autoptr (ActPath) path = act_history_to_path (&state->history, pass->frame->space);
   return act_stands_add (&pass->self->stands, path);
+}
+
+/* The longer a track has been in question, the less often it is looked at. */
+static gboolean
+is_heard_now (Case *open)
+{
+  if (open->pause > 0) {
+    open->pause--;
+    return FALSE;
+  }
+  open->pause = open->hearings++;
+  return TRUE;
 }
 
 static void
@@ -190,28 +197,48 @@ set_alarmed (Case *open, Outlet *outlet, gboolean alarmed)
       open->declared.abnormal;
 }
 
+static void
+raise_alarm (Case *open, const Pass *pass, Outlet *outlet)
+{
+  open->escort.armed = open->deferred = FALSE;
+  open->hearings = open->pause = 0;
+  open->abnormal = TRUE;
+  pass->self->stats.alarms++;
+  set_alarmed (open, outlet, TRUE);
+}
+
+/* An alarm that is due may be explained away, or be deferred until that can be told. */
+static void
+hear_alarm (Case *open, const Pass *pass, const ActState *state, Outlet *outlet)
+{
+  ActKnockFinding finding = judge_knock (pass, state, open->declared.abnormal.reason, outlet);
+  open->deferred = finding == ACT_KNOCK_UNSURE;
+  if (finding == ACT_KNOCK_NONE && !still_stands (pass, state))
+    raise_alarm (open, pass, outlet);
+}
+
 /* One alarm for a track, or for each piece of one that goes on. It ends when the score has fallen
  * well below the threshold. */
 static void
 declare_alarm (Case *open, const Pass *pass, const ActState *state, Outlet *outlet,
                float abnormality)
 {
-  ActEscort *escort = &open->escort;
+  const ActEscort *escort = &open->escort;
+  gboolean due = escort->armed && escort->score > pass->bench.threshold;
   if (open->alarmed) {
+    /* It is too late for this track, but its next steps may show a knock. */
+    if (open->hearings < LATE_HEARINGS && is_heard_now (open))
+      judge_knock (pass, state, escort->reason, outlet);
     open->declared.abnormal.abnormality = MAX (open->declared.abnormal.abnormality, abnormality);
     if (escort->score < pass->bench.threshold / 2)
       set_alarmed (open, outlet, FALSE);
-  } else if (escort->armed && escort->score > pass->bench.threshold
-             && !is_excused (open, pass, state, outlet)) {
-    escort->armed = FALSE;
-    open->excuses = open->pause = 0;
-    if (escort->reason == ACT_REASON_STOP && still_stands (pass, state))
-      return;
-    open->declared.abnormal.abnormality = abnormality;
-    open->declared.abnormal.reason = escort->reason;
-    open->abnormal = TRUE;
-    pass->self->stats.alarms++;
-    set_alarmed (open, outlet, TRUE);
+  } else if (due || open->deferred) {
+    if (due) {
+      open->declared.abnormal.abnormality = abnormality;
+      open->declared.abnormal.reason = escort->reason;
+    }
+    if (is_heard_now (open))
+      hear_alarm (open, pass, state, outlet);
   }
 }
 
@@ -276,16 +303,17 @@ conclude (const Pass *pass, Case *open, int index)
   event->end.journey = act_model_conclude (pass->bench.model, path);
   event->end.abnormality = MAX ((float) act_alarm_abnormality (pass->bench.alarm, escort->peak),
                                 open->declared.abnormal.abnormality);
-  event->end.abnormal = open->abnormal;
   event->end.warming_up = pass->bench.alarm->warming_up;
 
   Outlet outlet = { pass->frame, index, event->time, event->track, event->class_name };
   release (escort->lag, pass, &outlet, 0);
   escort->current.id = ACT_NO_ID;
   declare_activity (open, &outlet);
+  if (note_ending (pass, path, &outlet) == ACT_KNOCK_NONE && open->deferred)
+    raise_alarm (open, pass, &outlet);
   if (open->alarmed)
     set_alarmed (open, &outlet, FALSE);
-  note_ending (pass, path, &outlet);
+  g_array_index (pass->frame->events, ActEvent, outlet.index).end.abnormal = open->abnormal;
   return outlet.index;
 }
 

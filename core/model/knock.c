@@ -14,11 +14,13 @@
 #define SUSPICION 12
 #define VIGIL 1000
 
-/* How often the number of strange tracks that are let by between two searches may double. */
+/* After so many searches, strange tracks are let by between them, in a number that may double so
+ * many times. */
+#define FREE_SEARCHES 24
 #define MAX_DOUBLINGS 10
 
-/* An alarm may wait until its track has gone this many times the shift, or, if it began with
- * others, has this many samples. */
+/* An alarm may wait until its track has gone this many times the shift, or, if it is one of
+ * several, has this many samples. */
 #define NEW_GROUND 4
 #define FIRST_SAMPLES 12
 
@@ -103,50 +105,61 @@ believe (ActKnock *self, const double shift[2])
   self->n = kept;
 }
 
-/* Returns: when a track was last seen that fits as is believed, but not under @shift */
+/* Returns: when a track was last seen that fits as is believed, and worse under @shift */
 static gint64
 last_denial (const ActKnock *self, const double shift[2])
 {
   gint64 denied = G_MININT64;
   for (const Witness *witness = self->witnesses; witness < self->witnesses + self->n; witness++)
-    if (witness->fits && !fits (self, witness, shift))
+    if (witness->fits
+        && act_glimpse_denies (&witness->glimpse, act_model_get_map (self->model), shift,
+                               self->shift))
       denied = MAX (denied, witness->seen);
   return denied;
 }
 
-/* Whether enough tracks that began after @since fit only under @shift. */
+/* Whether enough tracks that began after @since fit only under @shift. It takes one more for each
+ * earlier stray, as a scene with many will have runs of them by chance. */
 static gboolean
 is_borne_out (const ActKnock *self, const double shift[2], gint64 since)
 {
   const double *way = self->witnesses[0].glimpse.headings[ACT_GLIMPSE_POINTS / 2];
-  guint n = 0, needed = PARALLEL_WITNESSES;
+  guint n = 0, strays = 0, needed = PARALLEL_WITNESSES;
   for (const Witness *witness = self->witnesses; witness < self->witnesses + self->n; witness++) {
     const double *other = witness->glimpse.headings[ACT_GLIMPSE_POINTS / 2];
+    strays += !witness->fits && witness->start < since;
     if (witness->fits || witness->start < since || !fits (self, witness, shift))
       continue;
     n++;
     if (way[0] * other[0] + way[1] * other[1] < SAME_WAY)
       needed = CROSSING_WITNESSES;
   }
-  return n >= needed;
+  return n >= needed + (self->moved ? 0 : strays);
+}
+
+/* Returns: how many of the latest witnesses do not fit */
+static guint
+count_strange (const ActKnock *self)
+{
+  guint strange = 0;
+  for (guint i = 0; i < MIN (self->n, 3 * CROSSING_WITNESSES); i++)
+    strange += !self->witnesses[i].fits;
+  return strange;
 }
 
 /* A search takes milliseconds, so a scene that is merely full of strays gets ever fewer. */
 static gboolean
 may_search (ActKnock *self)
 {
-  guint strange = 0;
-  for (guint i = 0; i < MIN (self->n, 3 * CROSSING_WITNESSES); i++)
-    strange += !self->witnesses[i].fits;
-  if (!self->moved && strange < CROSSING_WITNESSES)
+  if (!self->moved && count_strange (self) < CROSSING_WITNESSES)
     return FALSE;
   if (self->skips > 0) {
     self->skips--;
     return FALSE;
   }
-  self->searches = MIN (self->searches + 1, PARALLEL_WITNESSES + MAX_DOUBLINGS);
-  if (self->searches > PARALLEL_WITNESSES)
-    self->skips = 1U << (self->searches - PARALLEL_WITNESSES - 1);
+  self->searches = MIN (self->searches + 1, FREE_SEARCHES + MAX_DOUBLINGS);
+  if (self->searches > FREE_SEARCHES)
+    self->skips = 1U << (self->searches - FREE_SEARCHES - 1);
   return TRUE;
 }
 
@@ -217,7 +230,7 @@ gather (const ActFrame *frame, const ActState *state)
 /* A knock brings new ground into view, which a track must first cross. And a hard one cuts every
  * track, so that many begin at once, none of which has yet gone any way. */
 static gboolean
-is_too_soon (const ActKnock *self, const Company *company)
+is_too_soon (const ActKnock *self, const Company *company, gboolean heard)
 {
   const ActPath *path = company->paths[0];
   guint newcomers = 0;
@@ -225,7 +238,8 @@ is_too_soon (const ActKnock *self, const Company *company)
     newcomers += fabs (company->starts[i]) <= path->period;
   return self->has_lanes
          && (act_path_extent (path) < NEW_GROUND * hypot (self->shift[0], self->shift[1])
-             || (newcomers >= CROSSING_WITNESSES && path->n < FIRST_SAMPLES));
+             || (newcomers + count_strange (self) >= CROSSING_WITNESSES && !heard
+                 && path->n < FIRST_SAMPLES));
 }
 
 ActKnockFinding
@@ -251,7 +265,8 @@ act_knock_judge (ActKnock *self, const ActFrame *frame, const ActState *state, A
   for (guint i = company.n; i-- > 0;)
     heard = hear (self, company.states[i]->track, frame->time, company.paths[i]);
   ActKnockFinding finding = heard ? explain (self) : ACT_KNOCK_NONE;
-  return finding == ACT_KNOCK_NONE && is_too_soon (self, &company) ? ACT_KNOCK_UNSURE : finding;
+  return finding == ACT_KNOCK_NONE && is_too_soon (self, &company, heard) ? ACT_KNOCK_UNSURE
+                                                                          : finding;
 }
 
 ActKnockFinding

@@ -12,6 +12,9 @@
 /* A shift brings new ground into view, so this many points of a glimpse may be off the map. */
 #define MAX_MISSES 2
 
+/* A mean squared offset that is greater by this share of what is allowed is not so by chance. */
+#define WORSE 0.15
+
 /* Shifts are tried at this many places between two points of a line. */
 #define TRIES 3
 
@@ -121,6 +124,13 @@ misfit (const ActGlimpse *self, const ActMap *map, const double shift[2])
     sum += least * least;
   }
   return sum / ACT_GLIMPSE_POINTS;
+}
+
+gboolean
+act_glimpse_denies (const ActGlimpse *self, const ActMap *map, const double shift[2],
+                    const double former[2])
+{
+  return misfit (self, map, shift) > misfit (self, map, former) + WORSE;
 }
 
 gboolean

@@ -22,6 +22,10 @@ gboolean act_glimpse_take (ActGlimpse *self, const ActPath *path);
 /* Whether most of @self lies along the activities of @map, once @shift is taken from it. */
 gboolean act_glimpse_fits (const ActGlimpse *self, const ActMap *map, const double shift[2]);
 
+/* Whether @self fits clearly worse under @shift than under the @former one. */
+gboolean act_glimpse_denies (const ActGlimpse *self, const ActMap *map, const double shift[2],
+                             const double former[2]);
+
 /* Looks for the @shift under which the first of @n @glimpses fits @map, and most of the others.
  *
  * Returns: whether there is one */

@@ -15,6 +15,7 @@ gboolean act_path_travels (const ActPath *path);
 typedef struct {
   guint64 n;
   double places[ACT_MAX_STANDS][ACT_MAX_AXES];
+  double noises[ACT_MAX_STANDS];
 } ActStands;
 
 /* Notes where @path stands.

@@ -216,6 +216,21 @@ test_tracks_that_outlive_models_are_told_of_by_the_latest (void)
   g_assert_cmpuint (g_array_index (fresh->chain, guint, 0), ==, rig_id_near (fresh, 10, 20));
 }
 
+static void
+test_a_thing_that_stands_off_the_road_alarms_once (void)
+{
+  const Road verge = { 2, { { 60, 20 }, { 60, 20.001 } } },
+             away = { 2, { { 60, 20 }, { 60, 60 } } };
+  g_autoptr (Rig) rig = train (9, 100);
+  rig->all_alarms = 0;
+  rig_repeat (rig, (Drive){ &verge, .dwell = 60, .spread = 0.01 }, 6);
+  g_assert_cmpuint (rig->all_alarms, ==, 1);
+
+  /* It is news again once it moves off. */
+  rig_drive (rig, (Drive){ &away, .dwell = 5, .spread = 0.01 });
+  g_assert_cmpuint (rig->alarms, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -234,5 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/judging/car-on-a-cycle-path", test_a_car_on_a_cycle_path_is_flagged);
   g_test_add_func ("/judging/outliving-models",
                    test_tracks_that_outlive_models_are_told_of_by_the_latest);
+  g_test_add_func ("/judging/standing-off-the-road",
+                   test_a_thing_that_stands_off_the_road_alarms_once);
   return g_test_run ();
 }

@@ -81,6 +81,37 @@ test_a_new_lane_among_ordinary_traffic_is_no_knock (void)
   g_assert_cmpuint (rig->all_alarms, >=, 20);
 }
 
+/* A shift of one lane explains the strays, and leaves the other tracks nearly on their lines. */
+static void
+test_runs_of_strays_in_the_next_lanes_are_no_knock (void)
+{
+  static const Road next_east = { 2, { { 0, -3.5 }, { 120, -3.5 } } };
+  static const Road next_north = { 2, { { 63.5, -60 }, { 63.5, 60 } } };
+  Drive drives[7];
+  g_autoptr (Rig) rig = train (drives, 4, TRUE);
+  drives[4] = drives[6] = (Drive){ &next_east };
+  drives[5] = (Drive){ &next_north };
+  rig_flow (rig, (Flow){ drives, G_N_ELEMENTS (drives), 70, 20 });
+  g_assert_cmpuint (rig->knocks, ==, 0);
+  g_assert_cmpuint (rig->all_alarms, >=, 28);
+}
+
+/* Their alarms wait for a heading that they never show. */
+static void
+test_glimpses_of_several_strays_all_alarm (void)
+{
+  static const Road stubs[] = { { 2, { { 10, 30 }, { 10, 30.1 } } },
+                                { 2, { { 30, -40 }, { 30, -40.1 } } },
+                                { 2, { { 100, 25 }, { 100.1, 25 } } } };
+  Drive drives[4];
+  g_autoptr (Rig) rig = train (drives, 4, TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS (stubs); i++)
+    drives[i] = (Drive){ &stubs[i], .dwell = 0.5, .frozen = TRUE };
+  rig_flow (rig, (Flow){ drives, 3, 3, 0 });
+  g_assert_cmpuint (rig->all_alarms, ==, 3);
+  g_assert_true (rig->abnormal);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -89,5 +120,7 @@ main (int argc, char **argv)
     g_test_add_data_func (cases[i].name, &cases[i], test_a_knock_is_one_event);
   g_test_add_func ("/knock/afterwards", test_the_abnormal_is_still_seen_and_so_is_another_knock);
   g_test_add_func ("/knock/new-lane", test_a_new_lane_among_ordinary_traffic_is_no_knock);
+  g_test_add_func ("/knock/brief-strays", test_glimpses_of_several_strays_all_alarm);
+  g_test_add_func ("/knock/runs-of-strays", test_runs_of_strays_in_the_next_lanes_are_no_knock);
   return g_test_run ();
 }

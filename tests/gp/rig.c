@@ -178,7 +178,7 @@ rig_flow (Rig *self, Flow flow)
   g_autoptr (GArray) drivers = g_array_new (FALSE, FALSE, sizeof (Driver));
   for (guint step = 0, started = 0; started < flow.count || drivers->len > 0; step++) {
     self->time += (gint64) (RIG_PERIOD * ACT_SECOND);
-    if (started < flow.count && step == started * flow.headway) {
+    while (started < flow.count && step == started * flow.headway) {
       Driver driver = set_out (self, flow.drives[started % flow.n_drives], started);
       g_array_append_val (drivers, driver);
       started++;

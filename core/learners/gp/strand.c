@@ -8,6 +8,11 @@
 /* A member is left out where it strays this many deviations from the others. */
 #define OUTLIER_DEVIATIONS 3.5
 
+/* The most passes over the members, and the share of its variance that one must leave to earn
+ * another. */
+#define MAX_PASSES 5
+#define STEEPLY 0.6
+
 /* More than this share of the members reach each end of a line. */
 #define END_SHARE 0.2
 
@@ -345,6 +350,15 @@ act_strand_usual_spacing (const ActGrouping *grouping)
   return usual / STATIONS_ACROSS;
 }
 
+static double
+mean_variance (const ActLine *line)
+{
+  double sum = 0;
+  for (guint i = 0; i < line->n; i++)
+    sum += act_line_row (line, i)[ACT_POSITION_VARIANCE];
+  return sum / line->n;
+}
+
 ActLine *
 act_strand_measure (const ActPath *guide, const ActMember *members, guint n, double usual_spacing,
                     const ActDimensions *dimensions)
@@ -352,10 +366,13 @@ act_strand_measure (const ActPath *guide, const ActMember *members, guint n, dou
   g_autoptr (GArray) strides = g_array_sized_new (FALSE, FALSE, sizeof (Stride), 128);
   ActLine *line = trace (guide, usual_spacing, dimensions, strides);
 
-  /* The second pass aligns on the mean of the first, which is smoother than any one track. */
-  for (guint pass = 0; line && pass < MIN (n, 2); pass++) {
+  /* The second pass aligns on the mean of the first, which is smoother than any one track. Strays
+   * hide one another in the width that they make, so passes go on while that falls steeply. */
+  for (guint pass = 0; line && pass < MIN (n, MAX_PASSES); pass++) {
     g_autoptr (ActLine) rough = line;
     line = average (rough, members, n, dimensions, strides);
+    if (line && pass > 0 && mean_variance (line) > STEEPLY * mean_variance (rough))
+      break;
   }
   if (!line)
     return NULL;

@@ -14,8 +14,8 @@
 #define LOOSE 4
 #define SHARE_IF_LOOSE 0.02
 
-gboolean
-act_sketch_has_route (const ActSketch *self, guint route)
+static gboolean
+has_route (const ActSketch *self, guint route)
 {
   for (guint i = 0; i < self->bundles->len; i++)
     if (act_sketch_bundle (self, i)->route == route)
@@ -29,7 +29,7 @@ act_sketch_retire_route (ActSketch *self, ActBundle *bundle, guint heir, GArray 
   guint route = bundle->route;
 
   bundle->route = ACT_NO_ID;
-  if (route == ACT_NO_ID || act_sketch_has_route (self, route))
+  if (route == ACT_NO_ID || has_route (self, route))
     return;
   if (heir == ACT_NO_ID)
     act_events_add_change (events, ACT_CHANGE_FORGOTTEN, ACT_PART_ROUTE, &route, 1, NULL, 0);

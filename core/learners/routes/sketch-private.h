@@ -51,9 +51,6 @@ void act_sketch_return_drawn (ActSketch *self, GPtrArray *drawn, GArray *events)
 
 double act_sketch_half_life (const ActSketch *self, const ActSketchLimits *limits);
 
-/* Whether any bundle has the id @route. */
-gboolean act_sketch_has_route (const ActSketch *self, guint route);
-
 /* Takes the route id from @bundle, and tells @events if that ends the route: as merged into @heir,
  * or as forgotten if that is %ACT_NO_ID. */
 void act_sketch_retire_route (ActSketch *self, ActBundle *bundle, guint heir, GArray *events);
