@@ -22,6 +22,9 @@ enum {
 #define BACKTRACK_COST 30
 #define ROLLING_BACK 0.4
 
+/* Ground gained makes up for this share of as much lost. */
+#define DRAIN 0.025
+
 /* The cosine with its line below which an object swerves, and so loses ground too. */
 #define SIDEWAYS 0.5
 
@@ -131,9 +134,9 @@ act_judge_backtracking (ActJudge *self, const ActFooting *footing, const double 
 
   double at = act_line_project (footing->table, middle, footing->guess->at).at;
   double along = act_dot (heading, act_line_nearest (footing->table, at) + ACT_HEADING);
-  double against = (SIDEWAYS - along) / (1 + SIDEWAYS);
-  self->lost = MAX (
-      self->lost + MIN (length / footing->spacing, waits ? 0.25 : 0.5) * MAX (against, -0.025), 0);
+  gboolean rocks = waits && length < 2 * jitter; /* which a step forwards undoes in full */
+  double against = rocks ? -along : MAX ((SIDEWAYS - along) / (1 + SIDEWAYS), -DRAIN);
+  self->lost = MAX (self->lost + MIN (length / footing->spacing, waits ? 0.25 : 0.5) * against, 0);
   self->surprise.of[MEASURE_BACKTRACK] = BACKTRACK_COST * MAX (self->lost - ROLLING_BACK, 0);
   if (against > 0)
     self->surprise.blame[MEASURE_BACKTRACK] =

@@ -2,7 +2,7 @@
 
 /* The graph is revised after every track until there have been this many. After that it waits for
  * this share more, or for enough observations to pay for the work, whichever comes first. */
-#define FIRST_TRACKS 40
+#define FIRST_TRACKS 50
 #define REVISION_SHARE 0.125
 #define OBSERVATIONS_PER_STATION 12
 #define OBSERVATIONS_PER_COMPARISON 6
@@ -10,11 +10,8 @@
 /* A track counts as at least this many observations, so that sparse ones are not kept waiting. */
 #define LEAST_OBSERVATIONS 100
 
-/* Every new way brings a revision forward until there have been this many tracks. Then every other
- * revision may come early. */
-#define YOUNG_TRACKS 50
-
-/* While more is owed than a junction costs, none comes early, and it takes this share more. */
+/* Every other revision may come early, for a new way. But while more is owed than a junction costs,
+ * none does, and it takes this share more tracks. */
 #define AFFORDABLE 40000
 #define DEAR_SHARE 0.4
 
@@ -28,7 +25,7 @@ act_schedule_add (ActSchedule *self, const ActPath *path, gboolean urgent)
   double share = affordable ? REVISION_SHARE : DEAR_SHARE;
   gboolean due =
       self->debt <= 0 || (double) self->waiting >= share * ((double) self->tracks - FIRST_TRACKS);
-  gboolean may_hurry = self->tracks <= YOUNG_TRACKS || (!self->hurried && affordable);
+  gboolean may_hurry = !self->hurried && affordable;
   self->hurried = due ? FALSE : self->hurried || (urgent && may_hurry);
   return due || (urgent && may_hurry);
 }
