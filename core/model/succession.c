@@ -143,6 +143,7 @@ act_learner_swap (ActLearner *self, const char *method, const char *options, GEr
   if (stays)
     return TRUE;
 
+  act_learner_publish (self); /* the last snapshot may lack the latest tracks */
   ActSuccession *succession = g_new (ActSuccession, 1);
   *succession = (ActSuccession){ self, pupil, g_object_ref (priv->model), priv->succession,
                                  .frames_left = priv->space ? HANDOVER_FRAMES : 0 };

@@ -166,6 +166,25 @@ test_a_far_first_track_spoils_nothing (gconstpointer method)
   }
 }
 
+/* Only one of two tracks in a row can bring a revision forward. */
+static void
+test_a_successor_is_taught_the_latest_tracks (void)
+{
+  g_autoptr (Rig) rig = rig_new (NULL, NULL, 1);
+  for (guint i = 0; i < 90; i++)
+    rig_drive (rig, (Drive){ &roads[i % 3] });
+  rig_repeat (rig, (Drive){ &roads[3], .class_name = "tram" }, 2);
+  g_assert_true (act_learner_swap (rig->learner, "ahmm", NULL, NULL));
+
+  g_autoptr (ActLearner) successor = act_learner_hand_over (rig->learner, TRUE);
+  g_autoptr (ActModel) model = act_learner_get_model (successor);
+  const GPtrArray *paths = act_model_get_paths (model);
+  guint trams = 0;
+  for (guint i = 0; i < paths->len; i++)
+    trams += ((const ActPath *) paths->pdata[i])->class_name != NULL;
+  g_assert_cmpuint (trams, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/saving/far-first-track/gp", "gp", test_a_far_first_track_spoils_nothing);
   g_test_add_data_func ("/saving/far-first-track/ahmm", "ahmm",
                         test_a_far_first_track_spoils_nothing);
+  g_test_add_func ("/saving/successor", test_a_successor_is_taught_the_latest_tracks);
   return g_test_run ();
 }
