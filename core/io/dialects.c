@@ -149,7 +149,8 @@ spell_event (const ActDialect *self, ActFact fact)
     fact.terms[0] = name;
   }
   gsize skip = g_str_has_prefix (fact.predicate, "act_") ? strlen ("act_") : 0;
-  g_string_append (g_string_append (self->text, "happensAt("), fact.predicate + skip);
+  g_string_append (self->text, "happensAt(");
+  g_string_append (self->text, fact.predicate + skip);
   append_arguments (self, self->text, fact.terms, fact.n_terms);
   append_time (self->text, ',', self->valid);
   g_string_append (self->text, ").\n");
@@ -184,7 +185,8 @@ begin_relation (const ActDialect *self, GString *out, ActFact *fact)
     append_constraint (out, name->text);
     *name = fact->terms[--fact->n_terms];
   } else
-    g_string_append (fact->n_objects > 1 ? g_string_append (out, "pair_") : out, fact->predicate);
+    g_string_append (fact->n_objects > 1 ? g_string_append_len (out, "pair_", -1) : out,
+                     fact->predicate);
   if (self->format == ACT_FORMAT_MONPOLY && fact->kind == ACT_FACT_ONCE)
     fact->terms[fact->n_terms++] = (ActTerm){ ACT_TERM_TIME, .number = (double) self->valid };
 }
@@ -309,7 +311,8 @@ void
 act_dialect_end_instant (ActDialect *self, GString *text)
 {
   if (self->point->len > 0)
-    g_string_append (g_string_append (text, self->point->str), ";\n");
+    g_string_append (g_string_append_len (text, self->point->str, (gssize) self->point->len),
+                     ";\n");
   g_string_truncate (self->point, 0);
 }
 

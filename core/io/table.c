@@ -86,7 +86,7 @@ act_table_append_cell (GString *text, const char *cell, gboolean is_text)
   if (strpbrk (cell, ",;\"\t\r\n"))
     append_quoted (text, prefix, cell, strlen (cell));
   else
-    g_string_append (*prefix ? g_string_append (text, prefix) : text, cell);
+    g_string_append (g_string_append_len (text, prefix, -1), cell);
 }
 
 /* Takes @path. */

@@ -215,8 +215,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Company, company_clear)
 static Company
 gather (const ActFrame *frame, const ActState *state)
 {
-  Company company = { 0 };
-  for (guint i = 0; i < frame->n_states && company.n < G_N_ELEMENTS (company.paths); i++) {
+  Company company = { 1, { state }, { act_history_to_path (&state->history, frame->space) } };
+  for (guint i = 1; i < frame->n_states && company.n < G_N_ELEMENTS (company.paths); i++) {
     const ActState *other = &frame->states[(state - frame->states + i) % frame->n_states];
     if (other->track->source != state->track->source)
       continue;

@@ -94,7 +94,7 @@ test_both_keep_text (void)
   const char *print = "forall(happensAt(track_start(O, C), _), format(\"~s/~s~n\", [O, C]))";
   g_assert_cmpstr (
       act_test_shell (0, "LC_ALL=C.UTF-8 swipl -q -g '%s' -t halt %s", print, path).out, ==,
-      "å\"),0). \\%/not\nX/Big Car\n");
+      "X/Big Car\nå\"),0). \\%/not\n");
   g_assert_cmpstr (act_test_shell (0, "clingo --text %s", path).out, ==, act_test_read (path));
 }
 

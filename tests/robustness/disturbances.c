@@ -132,6 +132,10 @@ endure (const Rig *rig, Disturbance disturb)
 
   gst_pad_add_probe (GST_BASE_SRC_PAD (self.source), GST_PAD_PROBE_TYPE_BUFFER, breathe, NULL,
                      NULL);
+
+  /* Even a bin of GStreamer's own elements sticks now and then if a preroll completes during
+   * another change of state, so no change waits for one. */
+  g_object_set (act_test_element (run, rig->after ? "out" : "it"), "async", FALSE, NULL);
   await_flow (&self);
   for (guint i = 0; i < (rig->live ? ROUNDS / 4 : ROUNDS); i++) {
     disturb (&self);
@@ -182,14 +186,10 @@ any_state (GRand *random)
   return g_rand_int_range (random, GST_STATE_NULL, GST_STATE_PLAYING + 1);
 }
 
-/* No change is waited for. The sink must not preroll meanwhile: even a bin of GStreamer's own
- * elements sticks now and then if a preroll completes during another change. */
+/* No change is waited for. */
 static void
 change_states (Trial *self)
 {
-  GstElement *sink = act_test_element (self->run, self->rig->after ? "out" : "it");
-
-  g_object_set (sink, "async", FALSE, NULL);
   for (int n = g_rand_int_range (self->random, 1, 6); n > 0; n--) {
     set_state (self, any_state (self->random));
     g_usleep (g_rand_int_range (self->random, 0, 10 * BREATH_US));

@@ -229,7 +229,7 @@ sift (const Cell *cell, const double *position, const double *heading, ActHit *g
     guesses[n].line = box->line;
     guesses[n].projection.at =
         box->middle + CLAMP (along * box->stations, -BOX_SEGMENTS, BOX_SEGMENTS);
-    n += takes;
+    n += takes ? 1 : 0;
   }
   return n;
 }
@@ -248,7 +248,8 @@ act_index_find (const ActIndex *self, const double *position, const double *head
   }
 
   guint64 seen = 0; /* a bit for each line that has a hit, shared by every 64th */
-  for (const ActHit *guess = guesses; guess < guesses + n_guesses && n < ACT_MAX_HITS; guess++) {
+  for (guint g = 0; g < n_guesses && n < ACT_MAX_HITS; g++) {
+    const ActHit *guess = &guesses[g];
     guint64 bit = G_GUINT64_CONSTANT (1) << guess->line % 64;
     guint rivals = seen & bit ? n : 0;
     if (is_known (hits, rivals, guess->line, guess->projection.at, BOX_SEGMENTS / 2.0))

@@ -38,7 +38,7 @@
 #define INDEPENDENT_OFFSETS 4.0
 #define FREEDOM 5U
 #define STRIDE 7
-#define N_OFFSETS (ACT_SHAPE_LAST / STRIDE + 1)
+#define N_OFFSETS ((double) ACT_SHAPE_LAST / STRIDE + 1)
 
 /* The odds that an end of a track is not its route's. They fall as a power of what is missing, in
  * units of this share of the track's extent: steeply, yet alike for all routes far longer. */
