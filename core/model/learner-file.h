@@ -14,13 +14,6 @@ typedef enum {
 ActLearner *act_learner_open_full (const char *path, const char *method, const char *options,
                                    ActOpenFlags flags, GError **error);
 
-/* Opens a model to be changed and saved. Fails while another learner holds it. */
-static inline ActLearner *
-act_learner_open_to_edit (const char *path, GError **error)
-{
-  return act_learner_open_full (path, NULL, NULL, ACT_OPEN_EXISTING | ACT_OPEN_HELD, error);
-}
-
 /* Undoes one act_learner_start_saving(). The last lets go of the file, without saving it. */
 void act_learner_stop_saving (ActLearner *self);
 

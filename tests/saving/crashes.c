@@ -101,7 +101,7 @@ test_termination_keeps_what_was_saved_periodically (void)
   }
   while (act_test_count_learned (path) < 7)
     g_assert_cmpint (waitpid (child, NULL, WNOHANG), ==, 0);
-  g_assert_null (act_learner_open_to_edit (path, NULL));
+  g_assert_null (rig_open_to_edit (path, NULL));
   kill_child (child, SIGTERM);
   rig_learn_into (path, 3, 1);
   g_assert_cmpuint (act_test_count_learned (path), ==, 8);

@@ -52,12 +52,12 @@ test_readers_pass_and_editors_do_not (void)
   act_test_run ("actsimsrc model=%s num-tracks=2 ! actclassify model=%s ! fakesink", path, path);
 
   g_autoptr (GError) error = NULL;
-  g_assert_null (act_learner_open_to_edit (path, &error));
+  g_assert_null (rig_open_to_edit (path, &error));
   act_assert_contains (error->message, IN_USE);
   g_clear_object (&holder);
-  g_autoptr (ActLearner) editor = act_learner_open_to_edit (path, NULL);
+  g_autoptr (ActLearner) editor = rig_open_to_edit (path, NULL);
   g_assert_nonnull (editor);
-  g_assert_null (act_learner_open_to_edit (act_test_path ("missing"), NULL));
+  g_assert_null (rig_open_to_edit (act_test_path ("missing"), NULL));
   g_assert_cmpstr (rig_list_beside (path), ==, "model");
 }
 

@@ -6,6 +6,13 @@
 /* Returns: (transfer full): a learner that holds the file @path, and saves it only when told to */
 ActLearner *rig_hold (const char *path);
 
+/* Opens a model as act-model does for an edit. Fails while another learner holds it. */
+static inline ActLearner *
+rig_open_to_edit (const char *path, GError **error)
+{
+  return act_learner_open_full (path, NULL, NULL, ACT_OPEN_EXISTING | ACT_OPEN_HELD, error);
+}
+
 /* Shows @learner @n_tracks simulated tracks, which differ for each @seed. */
 void rig_teach (ActLearner *learner, guint seed, guint n_tracks);
 
